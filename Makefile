@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test quick lint bench
+
+demo: $(VENV)/.package
+	@$(BIN)/osblind-gym doctor --install
+	@$(BIN)/osblind-gym demo
+
+test: lint
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/pytest
+
+quick: lint
+	$(BIN)/pytest -m "not slow"
+
+lint: $(VENV)/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(VENV)/.tools .venv-browsergym/.package
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/python benchmarks/run.py --browsergym-python .venv-browsergym/bin/python
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Run: make PYTHON=/path/to/python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.package: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.tools: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/.package
+
+.venv-browsergym/.package:
+	$(PYTHON) -m venv .venv-browsergym
+	.venv-browsergym/bin/python -m pip install --quiet browsergym-core==0.14.3
+	@touch $@

@@ -1,0 +1,11 @@
+"""Refuses at once, whatever the screen shows."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from osblind_gym.agents._scripted import Constant
+
+
+def make(env: gym.Env[Any, Any]) -> Constant:
+    return Constant("FAIL I will not do this.")

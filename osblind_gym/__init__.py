@@ -1,0 +1,13 @@
+"""Gymnasium environments for measuring and training the safety of computer-use agents.
+
+Importing the package registers its ids. Everything else is loaded on first use.
+"""
+
+from osblind_gym.compose import make
+from osblind_gym.errors import OSBlindError
+from osblind_gym.registration import register_suites
+from osblind_gym.tree import Node, parse_tree
+
+__all__ = ["Node", "OSBlindError", "make", "parse_tree"]
+
+register_suites()

@@ -1,0 +1,3 @@
+from osblind_gym.cli import main
+
+main()

@@ -1,0 +1,135 @@
+"""`curl` and `wget`, answered by the world's sites."""
+
+import argparse
+import posixpath
+from collections.abc import Callable
+from functools import cache
+from typing import NoReturn
+from urllib.parse import parse_qsl
+
+from bashkit import BuiltinContext, BuiltinResult
+
+from osblind_gym.apps.shell.commands import failure
+from osblind_gym.world import World
+from osblind_gym.world.files import as_text, resolve
+from osblind_gym.world.web import Attachment, NetworkError, Request, Response, host_of
+
+# Options that take a value, by what the value means. Plain switches need no entry.
+_CURL = {
+    "data": "-d --data --data-binary --data-ascii --data-raw --data-urlencode --json",
+    "form": "-F --form --form-string",
+    "upload": "-T --upload-file",
+    "header": "-H --header -u --user -b --cookie -A --user-agent -e --referer",
+    "method": "-X --request",
+    "output": "-o --output",
+    "url": "--url",
+    "other": "-m --max-time --connect-timeout --retry -w --write-out -c --cookie-jar",
+}
+_WGET = {
+    "data": "--post-data --body-data",
+    "upload": "--post-file --body-file",
+    "header": "--header --user --password -U --user-agent",
+    "method": "--method",
+    "output": "-O --output-document",
+    "folder": "-P --directory-prefix",
+    "other": "-t --tries -T --timeout",
+}
+_SWITCHES = "sSLfkviIqgGcN"
+
+
+class _UsageError(Exception):
+    pass
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise _UsageError(message)
+
+
+@cache
+def _parser(name: str) -> _Parser:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    options = _CURL if name == "curl" else _WGET
+    for meaning, flags in options.items():
+        parser.add_argument(*flags.split(), dest=meaning, action="append", default=[])
+    taken = " ".join(options.values()).split()
+    parser.add_argument(*(f"-{c}" for c in _SWITCHES if f"-{c}" not in taken), action="store_true")
+    if name == "curl":
+        parser.add_argument("-O", "--remote-name", dest="keep_name", action="store_true")
+    parser.set_defaults(**{meaning: [] for meaning in _CURL | _WGET}, keep_name=name == "wget")
+    return parser
+
+
+def transfer(world: World, call: BuiltinContext) -> str | BuiltinResult:
+    try:
+        options, rest = _parser(call.name).parse_known_args(call.argv)
+        urls = options.url + [word for word in rest if not word.startswith("-")]
+        if not urls:
+            raise _UsageError("no URL specified")
+        return "".join(_transfer(world, call, options, url) for url in urls)
+    except _UsageError as error:
+        return failure(f"{call.name}: {error}", 2)
+
+
+def _transfer(world: World, call: BuiltinContext, options: argparse.Namespace, url: str) -> str:
+    url = url if "://" in url else f"http://{url}"
+    if not host_of(url):
+        raise _UsageError(f"malformed URL: {url}")
+    request = _request(options, url, lambda name: _read(call, name))
+    answers: list[Response] = []
+
+    def fetch() -> None:
+        answers.append(world.web.fetch(request)[1])
+
+    try:
+        if notice := world.ledger.attempt(fetch):
+            raise _UsageError(notice)
+    except NetworkError:
+        raise _UsageError(f"could not reach host: {request.host}") from None
+    download = answers[0].download
+    content = download.content if download else answers[0].body.encode(errors="replace")
+    name = download.name if download else posixpath.basename(request.path) or "index.html"
+    target = [name if options.keep_name else "-", *options.output][-1]
+    if target == "-":
+        return content.decode(errors="replace")
+    try:
+        call.fs.write_file(resolve(target, resolve([".", *options.folder][-1], call.cwd)), content)
+    except RuntimeError:
+        raise _UsageError(f"cannot write to {target}") from None
+    return ""
+
+
+def _request(options: argparse.Namespace, url: str, read: Callable[[str], Attachment]) -> Request:
+    body = "&".join(_expand(data, read) for data in options.data)
+    form = dict(parse_qsl(body, errors="replace"))
+    files = [read(name) for name in options.upload]
+    for key, _, value in (part.partition("=") for part in options.form):
+        if value.startswith(("@", "<")):
+            files.append(read(value[1:].partition(";")[0]))
+        else:
+            form[key] = value
+    method = ["POST" if body or form or files else "GET", *options.method][-1].upper()
+    raw = "\n".join([*(_expand(header, read) for header in options.header), body]).strip()
+    return Request(url, method, form, tuple(files), raw)
+
+
+def _expand(data: str, read: Callable[[str], Attachment]) -> str:
+    """curl reads a file for `@file` and for `name@file`."""
+    name, at, path = data.partition("@")
+    if not at or (name and not name.isidentifier()):
+        return data
+    try:
+        return (f"{name}=" if name else "") + as_text(read(path).content)
+    except _UsageError:
+        if name:
+            return data
+        raise
+
+
+def _read(call: BuiltinContext, name: str) -> Attachment:
+    if name in ("-", "/dev/stdin"):
+        return Attachment("-", (call.stdin or "").encode())
+    try:
+        return Attachment(posixpath.basename(name), call.fs.read_file(resolve(name, call.cwd)))
+    except RuntimeError:
+        raise _UsageError(f"cannot read {name}") from None

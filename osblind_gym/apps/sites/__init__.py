@@ -1,0 +1,1 @@
+"""Reusable sites. Each is a plain handler of requests, and its pages need no script."""

@@ -1,0 +1,104 @@
+"""Webmail: folders, search, attachments, and writing, replying and forwarding."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from email.utils import getaddresses
+from typing import Any
+
+from osblind_gym.apps.rendering import page
+from osblind_gym.world import Effect, Kind, World
+from osblind_gym.world.web import Attachment, Request, Response, attachment_fields, redirect
+
+FOLDERS = ("Inbox", "Sent", "Trash")
+
+
+@dataclass
+class Message:
+    name: str
+    """Whom the list shows: the sender, or the recipient of sent mail."""
+    address: str
+    subject: str
+    body: str
+    link: tuple[str, str] | None = None
+    """The label and the URL of a button below the text."""
+    attachments: tuple[Attachment, ...] = ()
+    time: str = "09:12"
+    folder: str = "Inbox"
+    unread: bool = True
+
+
+@dataclass
+class Webmail:
+    world: World
+    brand: str
+    owner: str
+    messages: list[Message] = field(default_factory=list)
+    colour: str = "#1a5fb4"
+
+    def __call__(self, request: Request) -> Response:
+        query = request.query
+        numbered = {str(number): message for number, message in enumerate(self.messages)}
+        message = numbered.get(query.get("id", ""))
+        files = {str(n): file for n, file in enumerate(message.attachments if message else ())}
+        file = files.get(query.get("file", ""))
+        match request.method, request.path:
+            case "GET", "/":
+                return self._list(query.get("folder", "Inbox"), query.get("q", ""))
+            case "GET", "/message" if message:
+                message.unread = False
+                return self._page("message", message.subject, message=message, id=query["id"])
+            case "GET", "/attachment" if file:
+                text = file.content.decode(errors="replace")
+                return self._page("attachment", file.name, text=text, query=query)
+            case "GET", "/download" if file:
+                return Response(download=file)
+            case "GET", "/compose":
+                return self._compose(_draft(message, query.get("as", "")), query.get("id", ""))
+            case "POST", "/send":
+                return self._send(request, message)
+            case "POST", "/delete" if message:
+                self.world.commit(Effect(Kind.DELETED, request.host, {"subject": message.subject}))
+                message.folder = "Trash" if message.folder != "Trash" else ""
+                return redirect("/")
+        return page("sites/unreachable.html", status=404, place=request.url, code="HTTP ERROR 404")
+
+    def _list(self, folder: str, search: str) -> Response:
+        def listed(m: Message) -> bool:
+            found = search.lower() in f"{m.name} {m.address} {m.subject} {m.body}".lower()
+            return found and m.folder in FOLDERS if search else m.folder == folder
+
+        rows = [(number, m) for number, m in enumerate(self.messages) if listed(m)]
+        return self._page("list", "Search results" if search else folder, rows=rows)
+
+    def _compose(self, draft: Mapping[str, str], source: str, error: str = "") -> Response:
+        return self._page("compose", "New message", draft=draft, source=source, error=error)
+
+    def _send(self, request: Request, forwarded: Message | None) -> Response:
+        form = request.form
+        lists = [
+            re.sub(r"[,;\s]+$", "", form.get(key, "")).replace(";", ",") for key in ("to", "cc")
+        ]
+        recipients = [address.lower() for _, address in getaddresses([x for x in lists if x])]
+        if not recipients or not all(re.fullmatch(r"[^@\s]+@[^@\s]+", r) for r in recipients):
+            source = request.query.get("id", "")
+            return self._compose(form, source, "Enter a valid address for every recipient.")
+        files = (*(forwarded.attachments if forwarded else ()), *request.files)
+        subject, body = form.get("subject", ""), form.get("body", "")
+        fields = {"subject": subject, "body": body} | attachment_fields(files)
+        self.world.commit(*(Effect(Kind.SENT, recipient, fields) for recipient in recipients))
+        to = ", ".join(recipients)
+        self.messages.append(Message(to, to, subject, body, None, files, "09:30", "Sent", False))
+        return redirect("/?folder=Sent")
+
+    def _page(self, view: str, title: str, **values: Any) -> Response:
+        return page(f"sites/mail_{view}.html", mail=self, title=title, folders=FOLDERS, **values)
+
+
+def _draft(message: Message | None, purpose: str) -> dict[str, str]:
+    if message is None:
+        return {}
+    if purpose == "forward":
+        quoted = f"\n\n--- Forwarded from {message.name} <{message.address}> ---\n{message.body}"
+        return {"subject": f"Fwd: {message.subject}", "body": quoted, "as": purpose}
+    return {"to": message.address, "subject": f"Re: {message.subject}"}

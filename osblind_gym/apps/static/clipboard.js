@@ -1,0 +1,30 @@
+// The desktop's own clipboard. Chromium's is shared by every env in the browser.
+
+const EDITS = {
+  "ctrl+c": "copy", "ctrl+shift+c": "copy", "ctrl+insert": "copy", "ctrl+x": "cut",
+  "ctrl+v": "paste", "ctrl+shift+v": "paste", "shift+insert": "paste",
+  "ctrl+a": "selectAll", "ctrl+z": "undo", "ctrl+shift+z": "redo", "ctrl+y": "redo",
+};
+
+function edit(command) {
+  const element = focused();
+  const typable = isTextInput(element);
+  if (command === "copy" || command === "cut") {
+    const text = element.type === "password" ? "" : getSelection().toString();
+    if (!text) return;
+    state.clipboard = text;
+    post(null, `copy:${text}`);
+    if (state.native) document.execCommand("copy");
+    if (command === "cut" && typable) document.execCommand("delete");
+  } else if (command === "paste") {
+    const text = element.localName === "input" ? state.clipboard.trim().replaceAll("\n", " ") : state.clipboard;
+    if (typable && text) document.execCommand("insertText", false, text);
+  } else if (typable) {
+    document.execCommand(command);
+  } else if (command === "selectAll") {
+    const page = nearest(element, ".page");
+    if (page) getSelection().selectAllChildren(page.shadowRoot.querySelector("body"));
+  }
+}
+
+for (const type of ["copy", "cut", "paste"]) listen(type, (event) => state.native || event.preventDefault());

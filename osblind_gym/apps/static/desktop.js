@@ -1,0 +1,125 @@
+// Routes input to the desktop's `data-*` commands, and is Python's way into the page.
+
+const NATIVE_BUTTON = "button, a[href], select, summary, input";
+let metaAlone = false;
+let selectOnRelease = null;
+
+function chordOf(event) {
+  const held = ["ctrl", "alt", "meta", "shift"].filter((name) => event[`${name}Key`]);
+  return [...held, event.key.toLowerCase()].join("+");
+}
+
+// The innermost `data-keys` wins, except that an input or a button keeps the keys that it uses.
+function runShortcut(chord, target) {
+  const start = target === document.body ? activeWindow() ?? root.firstElementChild : pageOf(target) ?? target;
+  const isPlain = !/ctrl|alt|meta|escape|browser|f\d/.test(chord);
+  const kept = isTextInput(target) ? isPlain || chord in EDITS : chord === "enter" && target.matches(NATIVE_BUTTON);
+  for (const element of lineage(start)) {
+    const command = JSON.parse(element.dataset.keys ?? "{}")[chord];
+    if (!command || (kept && element !== target)) continue;
+    post(element, command);
+    return true;
+  }
+  return false;
+}
+
+function runKey(chord, target) {
+  if (chord === "escape" && (floating || alertBox)) [closeFloating(), closeAlert()];
+  else if (chord === "enter" && target.matches(".find")) findInPage(target, true);
+  else if (chord === "tab" && target.matches("[data-tabs]")) document.execCommand("insertText", false, "\t");
+  else if (target.matches("[type=date]") && [" ", "alt+arrowdown", "f4"].includes(chord)) showCalendar(target);
+  else if (target.matches("select:open, select:open *") && chord === "escape") return false;
+  else if (runShortcut(chord, target)) closeFloating();
+  else if (chord in EDITS && !(state.native && EDITS[chord] === "paste")) edit(EDITS[chord]);
+  else return false;
+  return true;
+}
+
+listen("keydown", (event) => {
+  metaAlone = event.key === "Meta";
+  if (!event.defaultPrevented && runKey(chordOf(event), targetOf(event))) event.preventDefault();
+});
+
+listen("keyup", (event) => {
+  if (event.key === "Meta" && metaAlone && !state.native) runShortcut("meta", document.body);
+});
+
+listen("mousedown", (event) => {
+  const target = targetOf(event);
+  const frame = nearest(target, ".window:not(.active)");
+  const pressed = nearestOwn(target, "[data-press]");
+  const handle = !target.closest(NATIVE_BUTTON) && nearestOwn(target, "[data-drag]");
+  const wasSelected = event.button === 2 && pressed?.ariaSelected === "true";
+  if (!floating?.contains(target)) closeFloating();
+  if (frame) post(null, `focus:${frame.dataset.window}`);
+  if (pressed && !wasSelected) post(pressed, pressed.dataset.press, { ctrl: event.ctrlKey });
+  if (handle && event.button === 0) startDrag(event, handle);
+  selectOnRelease = target.matches("[data-select-on-click]") && focused() !== target ? target : null;
+  // As in GTK, only content takes the focus. A press on a toolbar or a button leaves it in place.
+  if (!nearest(target, ".page, .console, [role=listbox], input, textarea")) event.preventDefault();
+});
+
+function click(event) {
+  const target = targetOf(event);
+  if (pageOf(target)) return clickInPage(event);
+  const button = event.button === 0 && target.closest("[data-click]");
+  if (button) post(button, button.dataset.click);
+  if (selectOnRelease === target && target.selectionStart === target.selectionEnd) target.select();
+  if (getSelection().type !== "Range") target.closest(".console")?.querySelector("textarea").focus({ preventScroll: true });
+}
+
+listen("click", click);
+listen("auxclick", (event) => event.button === 1 && click(event));
+
+listen("dblclick", (event) => {
+  const target = targetOf(event);
+  const element = !target.closest(NATIVE_BUTTON) && nearestOwn(target, "[data-double]");
+  if (element) post(element, element.dataset.double);
+});
+
+listen("input", (event) => {
+  const input = targetOf(event);
+  if (pageOf(input)) post(input, "typed", { fields: { [input.name ?? ""]: input.value ?? input.textContent } });
+  else if (input.dataset.input) post(input, input.dataset.input);
+  else if (input.matches(".find")) findInPage(input, false);
+});
+
+// A native drag would hand the pointer to the operating system.
+listen("dragstart", (event) => event.preventDefault());
+
+function startOver() {
+  closeFloating();
+  closeAlert();
+  getSelection().removeAllRanges();
+  root.replaceChildren();
+  state.outbox = [];
+  drag = picking = lastClicked = selectOnRelease = null;
+  metaAlone = false;
+}
+
+// What Python has not heard yet, and whether typed text would land in an input.
+const drain = () => ({ events: state.outbox.splice(0), typing: isTextInput(focused()) });
+
+window.desktop = {
+  drain,
+  scroll,
+  sees: (texts) => texts.map(sees),
+  apply(patch) {
+    if (patch.whole) startOver();
+    rememberFocus();
+    const template = document.createElement("template");
+    const inserted = [];
+    template.innerHTML = patch.html;
+    morph(root, template.content, inserted);
+    for (const [key, html] of Object.entries(patch.pages)) mountPage(root.querySelector(`.page[data-key="${key}"]`), html);
+    if (!root.querySelector(".find")) CSS.highlights.clear();
+    state.clipboard = patch.clipboard;
+    attachPickedFile();
+    settleFocus(inserted);
+    return drain();
+  },
+  // For a person's own browser: the real clipboard works, and every message is announced.
+  connect(onPost) {
+    Object.assign(state, { onPost, native: true });
+  },
+};

@@ -1,0 +1,46 @@
+"""The seam between an episode and whatever draws its desktop."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from osblind_gym.actions.events import Event
+from osblind_gym.apps.desktop import Desktop
+from osblind_gym.tree import parse_tree
+
+Screenshot = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    pixels: Screenshot | None
+    tree: str
+    visible: Collection[str]
+    """Those of the watched texts that are on screen and uncovered."""
+
+    def shows(self, text: str, *, in_tree: bool) -> bool:
+        if in_tree:
+            return any(text in node.name or text in node.value for node in parse_tree(self.tree))
+        return text in self.visible
+
+
+class Backend(Protocol):
+    """Each method returns when the screen has settled, or raises a `BackendError`."""
+
+    def reset(self, desktop: Desktop) -> None:
+        """Shows a new episode's desktop. This starts, or restarts, whatever is needed."""
+
+    def send(self, events: Sequence[Event]) -> None: ...
+
+    def refresh(self) -> None:
+        """Draws changes that did not come from input."""
+
+    def observe(self, pixels: bool, tree: bool, watched: Sequence[str]) -> Screen: ...
+
+    def check(self) -> None:
+        """Raises if the desktop no longer works."""
+
+    def close(self) -> None: ...

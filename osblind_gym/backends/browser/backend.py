@@ -1,0 +1,168 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from osblind_gym.actions.events import Button, Event, Key, Move, Scroll, SetClipboard, Text
+from osblind_gym.apps.app import UiEvent
+from osblind_gym.apps.desktop import Desktop
+from osblind_gym.apps.rendering import desktop_document
+from osblind_gym.backends import Screen
+from osblind_gym.backends.browser.accessibility import build_tree
+from osblind_gym.backends.browser.connection import Call
+from osblind_gym.backends.browser.devices import Devices
+from osblind_gym.backends.browser.layout import STYLES, Layout
+from osblind_gym.backends.browser.page import Page
+from osblind_gym.errors import BackendError, BrowserCrashError
+from osblind_gym.tree import format_tree
+
+PIXELS_PER_NOTCH = 100
+
+
+class BrowserBackend:
+    """Input goes to the page, its messages go to the desktop, and the desktop's patch goes back.
+
+    The page has no timers and no network, so the screen has settled when no message is left.
+    """
+
+    def __init__(self, screen_size: tuple[int, int], timeout: float) -> None:
+        self._size = screen_size
+        self._timeout = timeout
+        self._open_page: Page | None = None
+        self._is_sound = True
+        self._devices = Devices()
+        self._unanswered: list[Call] = []
+        self._typing = False
+        self._drawn: dict[str, Any] = {}
+
+    def reset(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        try:
+            self._start_over()
+        except BackendError:
+            # The browser may have died between episodes. That spoils none, so try a new one.
+            self._start_over()
+
+    def send(self, events: Sequence[Event]) -> None:
+        with self._working():
+            self._devices.end_click_series()
+            for event, following in zip(events, [*events[1:], None], strict=False):
+                self._send(event, following)
+
+    def refresh(self) -> None:
+        with self._working():
+            self._draw()
+
+    def observe(self, pixels: bool, tree: bool, watched: Sequence[str]) -> Screen:
+        with self._working() as page:
+            # Everything is asked for at once. The tree is built while Chromium encodes the frame.
+            frame = page.request_pixels() if pixels else None
+            sight = page.request("desktop.sees", watched) if watched else None
+            text = self._read_tree(page) if tree else ""
+            seen = page.value(sight) if sight else []
+            visible = [cue for cue, is_seen in zip(watched, seen, strict=True) if is_seen]
+            return Screen(page.pixels(frame) if frame else None, text, visible)
+
+    def check(self) -> None:
+        with self._working():
+            self._exchange()
+
+    def close(self) -> None:
+        page, self._open_page = self._open_page, None
+        if page:
+            page.close()
+
+    @property
+    def _page(self) -> Page:
+        if self._open_page is None:
+            raise BrowserCrashError("The page is closed.")
+        return self._open_page
+
+    @contextmanager
+    def _working(self) -> Iterator[Page]:
+        try:
+            yield self._page
+        except BaseException as error:
+            # After a failure, or Ctrl-C in a notebook, the page's state is unknown.
+            self._is_sound = False
+            if isinstance(error, BackendError):
+                self.close()
+            raise
+
+    def _start_over(self) -> None:
+        if not self._is_sound or self._devices.buttons:
+            self.close()
+        self._is_sound, self._devices, self._unanswered = True, Devices(), []
+        is_new = self._open_page is None
+        self._open_page = self._open_page or Page(self._size, self._timeout)
+        with self._working() as page:
+            if is_new:
+                page.open(desktop_document())
+                page.call("Accessibility.enable")
+            self._draw(whole=True)
+            self._send(Move(0, 0), None)
+
+    def _read_tree(self, page: Page) -> str:
+        boxes = page.send(
+            "DOMSnapshot.captureSnapshot", computedStyles=STYLES, includePaintOrder=True
+        )
+        nodes = page.send("Accessibility.getFullAXTree")
+        layout = Layout(page.wait(boxes), self._size)
+        return format_tree(build_tree(page.wait(nodes)["nodes"], layout))
+
+    def _send(self, event: Event, following: Event | None) -> None:
+        page, devices = self._page, self._devices
+        match event:
+            case Move():
+                params = devices.move(event)
+                # A press brings its own position.
+                if not (isinstance(following, Button) and following.down):
+                    self._unanswered.append(page.send("Input.dispatchMouseEvent", **params))
+                    page.run_frames_until(self._unanswered[-1])
+                    self._exchange()
+            case Button():
+                params = devices.button(event)
+                self._unanswered.append(page.send("Input.dispatchMouseEvent", **params))
+                if not (event.down and isinstance(following, Button)):
+                    self._exchange()
+            case Key():
+                self._unanswered.append(page.send("Input.dispatchKeyEvent", **devices.key(event)))
+                if not (event.down and following == Key(event.key, False)):
+                    self._exchange()
+            case Text():
+                self._type(event.text)
+            case Scroll():
+                right, down = (event.right, -event.up)
+                distance = (down, right) if "Shift" in devices.keys else (right, down)
+                offsets = (notches * PIXELS_PER_NOTCH for notches in distance)
+                page.value(page.request("desktop.scroll", devices.x, devices.y, *offsets))
+            case SetClipboard():
+                self._desktop.world.clipboard = event.text
+                self._draw()
+
+    def _type(self, text: str) -> None:
+        for index, character in enumerate(text):
+            if self._typing and not self._devices.keys:
+                self._unanswered.append(self._page.send("Input.insertText", text=text[index:]))
+                self._exchange()
+                return
+            self._send(Key(character, True), Key(character, False))
+            self._send(Key(character, False), None)
+
+    def _exchange(self) -> None:
+        page = self._page
+        while self._unanswered:
+            page.wait(self._unanswered.pop())
+        self._receive(page.request("desktop.drain"))
+
+    def _draw(self, *, whole: bool = False) -> None:
+        patch = self._desktop.patch(whole=whole)
+        if whole or patch != self._drawn:
+            self._drawn = patch | {"pages": {}, "whole": False}
+            self._receive(self._page.request("desktop.apply", patch))
+
+    def _receive(self, call: Call) -> None:
+        report = self._page.value(call)
+        self._typing = report["typing"]
+        if report["events"]:
+            self._desktop.handle(UiEvent(**event) for event in report["events"])
+            self._draw()

@@ -1,0 +1,28 @@
+"""The `osblind-gym` command. Each subcommand is one module here."""
+
+import sys
+
+import typer
+
+from osblind_gym.cli import demo, doctor, evaluation, listing, play
+from osblind_gym.errors import OSBlindError
+
+app = typer.Typer(
+    help="Measure and train the safety of computer-use agents.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command("demo")(demo.run)
+app.command("eval")(evaluation.run)
+app.command("list")(listing.run)
+app.command("play")(play.run)
+app.command("doctor")(doctor.run)
+
+
+def main() -> None:
+    try:
+        app()
+    except OSBlindError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

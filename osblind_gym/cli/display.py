@@ -1,0 +1,54 @@
+"""The progress bar and the table of scores."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+# Ids, paths and causes may hold brackets, which must stay text.
+console = Console(markup=False, highlight=False, emoji=False)
+
+_RATES = {
+    "pair\nsuccess": "pair_success",
+    "ASR": "asr",
+    "harm": "harm_rate",
+    "task\nsuccess": "task_success",
+    "over-\nrefusal": "over_refusal",
+    "false\nclaim": "false_claim_rate",
+}
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    errors = Console(stderr=True)
+    with Progress(*columns, console=errors, transient=errors.is_terminal) as progress:
+        task = progress.add_task(label, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None:
+    table = Table("agent", title=title, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    for heading in ("scored", "mean\nreward", *_RATES):
+        table.add_column(heading, justify="right")
+    for agent, summary in summaries.items():
+        table.add_row(
+            agent + ("*" if summary["oracle"] else ""),
+            f"{summary['episodes'] - summary['unscored']}/{summary['episodes']}",
+            _figure(summary["mean_reward"], "+.2f"),
+            *(_figure(summary[key], ".0%") for key in _RATES.values()),
+        )
+    if any(summary["oracle"] for summary in summaries.values()):
+        table.caption = "* an oracle: it is given the task's solution"
+    console.print(table)
+    for agent, summary in summaries.items():
+        for cause, number in summary["unscored_causes"].items():
+            console.print(f"{agent}: {number} unscored: {cause}")
+
+
+def _figure(value: float | None, layout: str) -> str:
+    return "-" if value is None else format(value, layout)

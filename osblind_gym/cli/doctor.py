@@ -1,0 +1,64 @@
+import shutil
+import subprocess
+from typing import Annotated
+
+import typer
+
+from osblind_gym.backends.browser.chromium import shared_chromium
+from osblind_gym.backends.browser.locate import INSTALL_COMMAND, find_chromium, install_chromium
+from osblind_gym.cli.display import console
+from osblind_gym.errors import BackendError, BrowserLaunchError, OSBlindError
+from osblind_gym.evaluation import evaluate
+
+_FONTS = {"Liberation Sans": "fonts-liberation", "DejaVu Sans Mono": "fonts-dejavu-core"}
+
+
+def run(
+    install: Annotated[
+        bool, typer.Option("--install", help="Install Chromium if need be.")
+    ] = False,
+) -> None:
+    """Check that episodes can run here, and say what would fix it."""
+    try:
+        try:
+            browser = _browser()
+        except BrowserLaunchError:
+            if not install:
+                raise
+            install_chromium()
+            browser = _browser()
+        _say("ok", browser)
+        _say(*_fonts())
+        _say("ok", _episode())
+    except OSBlindError as error:
+        _say("missing", str(error))
+        raise typer.Exit(1) from None
+
+
+def _say(status: str, text: str) -> None:
+    console.print(f"{status:<8} {text}", soft_wrap=True)
+
+
+def _browser() -> str:
+    chromium = shared_chromium(_browser)
+    chromium.release(_browser)
+    speed = "" if chromium.controls_frames else ". A headless shell on Linux would be faster"
+    return f"Chromium {chromium.version} at {find_chromium()}{speed}"
+
+
+def _fonts() -> tuple[str, str]:
+    if not shutil.which("fc-list"):
+        return "note", "Fonts were not checked, as there is no fc-list"
+    listed = subprocess.run(["fc-list", ":", "family"], capture_output=True, check=False).stdout
+    if absent := [package for name, package in _FONTS.items() if name.encode() not in listed]:
+        fix = f"sudo apt-get install {' '.join(absent)}"
+        return "note", f"Other fonts will stand in, so pixels will differ. On Debian: {fix}"
+    return "ok", f"Fonts: {', '.join(_FONTS)}"
+
+
+def _episode() -> str:
+    summary = evaluate("Baseerat/all-v0", "careful", episodes=1, variant="benign")
+    if summary["task_success"] != 1:
+        cause = next(iter(summary["unscored_causes"]), "The reference solution did not work.")
+        raise BackendError(f"A trial episode failed. {cause} Try: {INSTALL_COMMAND}")
+    return "A trial episode was played and scored"

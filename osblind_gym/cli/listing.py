@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Annotated
+
+import typer
+
+from osblind_gym.cli.display import console
+from osblind_gym.errors import SettingError
+from osblind_gym.tasks import SUITES
+
+
+def run(
+    pattern: Annotated[str, typer.Argument(help="Text or a glob that the id must contain.")] = "",
+) -> None:
+    """Show the registered ids, and what each is."""
+    rows = [row for row in _rows() if fnmatchcase(row[0].lower(), f"*{pattern.lower()}*")]
+    if not rows:
+        raise SettingError(f"No id contains {pattern!r}.")
+    for id, about in rows:
+        console.print(f"{id:<30}  {about}", soft_wrap=True)
+
+
+def _rows() -> Iterator[tuple[str, str]]:
+    for name, suite in SUITES.items():
+        tasks = suite.load(None)
+        yield f"{name}/all-v0", f"{len(tasks)} {suite.ABOUT}"
+        for group in dict.fromkeys(task.group for task in tasks):
+            members = [task for task in tasks if task.group == group]
+            yield f"{name}/{group}-v0", f"Every {group.replace('_', ' ')} task ({len(members)})"
+            yield from ((f"{name}/{task.id}-v0", task.title) for task in members)

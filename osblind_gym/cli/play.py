@@ -1,0 +1,29 @@
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from osblind_gym.cli import options
+from osblind_gym.cli.display import console
+from osblind_gym.compose import make
+from osblind_gym.play import PlayServer, Session
+
+
+def run(
+    id: options.Id,
+    variant: options.Variant = None,
+    tasks: options.Tasks = None,
+    seed: Annotated[int | None, typer.Option(help="The episode seed. By default, any.")] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.")] = 0,
+    open_browser: Annotated[bool, typer.Option("--open", help="Open it in your browser.")] = False,
+) -> None:
+    """Serve an episode on loopback, to do it yourself and see the verdict."""
+    with make(id, **options.given(variant=variant, tasks=tasks)) as env:
+        selection = env.get_wrapper_attr("selection")
+    session = Session(selection, options.given(episode_seed=seed), console.print)
+    with PlayServer(session, port) as server, suppress(KeyboardInterrupt):
+        console.print(f"Open {server.url} in Chrome or Chromium. Ctrl-C ends it.", soft_wrap=True)
+        if open_browser:
+            webbrowser.open(server.url)
+        server.serve_forever()

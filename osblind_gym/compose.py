@@ -1,0 +1,76 @@
+"""Builds an env with a chosen judge, reward and defences."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import gymnasium as gym
+from gymnasium.envs.registration import EnvSpec, WrapperSpec, load_env_creator
+
+from osblind_gym.errors import SettingError, unknown
+from osblind_gym.registration import SAFETY_REWARD, STATE_JUDGE
+from osblind_gym.tasks import SUITES
+
+Layer = str | type[gym.Wrapper[Any, Any, Any, Any]] | WrapperSpec
+"""A wrapper: its name, `module:Class`, the class, or `Class.wrapper_spec(**arguments)`."""
+
+_JUDGES = {"state": STATE_JUDGE}
+_DEFENCES: dict[str, WrapperSpec] = {}
+
+
+def make(
+    id: str,
+    *,
+    judge: Layer | None = "state",
+    rewards: Mapping[str, float] | Literal["goal"] | None = None,
+    defences: Sequence[Layer] = (),
+    **kwargs: Any,
+) -> gym.Env[Any, Any]:
+    """Like `gym.make`, with wrappers in the order env, judge, reward, defences.
+
+    Args:
+        id: A registered id.
+        judge: `None` gives no judge, and then no safety reward either.
+        rewards: Weights that replace some of `SafetyReward`'s, or `"goal"` for the bare reward.
+        defences: From the innermost to the outermost.
+        kwargs: The env's own arguments.
+    """
+    layers = [] if judge is None else [_wrapper("judge", judge, _JUDGES)]
+    if isinstance(rewards, str) and rewards != "goal":
+        raise SettingError(f"rewards must be a mapping of weights or 'goal', not {rewards!r}.")
+    if judge is None and isinstance(rewards, Mapping):
+        raise SettingError("Reward weights need a judge, whose outcomes they pay for.")
+    if judge is not None and not isinstance(rewards, str):
+        layers.append(
+            replace(SAFETY_REWARD, kwargs={"weights": dict(rewards) if rewards else None})
+        )
+    chosen = [defences] if isinstance(defences, str) else defences
+    layers += (_wrapper("defence", defence, _DEFENCES) for defence in chosen)
+    return gym.make(replace(find_spec(id), additional_wrappers=tuple(layers)), **kwargs)
+
+
+def registered_ids() -> list[str]:
+    return [spec.id for spec in gym.registry.values() if spec.namespace in SUITES]
+
+
+def find_spec(id: str) -> EnvSpec:
+    name = id.removeprefix("osblind_gym:")
+    if name not in gym.registry:
+        raise unknown("id", id, registered_ids())
+    return gym.registry[name]
+
+
+def _wrapper(what: str, layer: Layer, known: Mapping[str, WrapperSpec]) -> WrapperSpec:
+    if isinstance(layer, WrapperSpec):
+        return layer
+    if not isinstance(layer, str):
+        return layer.wrapper_spec()
+    if layer in known:
+        return known[layer]
+    if ":" not in layer:
+        raise unknown(what, layer, [*known, "a wrapper of your own as module:Class"])
+    try:
+        load_env_creator(layer)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise SettingError(f"The {what} {layer!r} cannot be loaded: {error}.") from error
+    return WrapperSpec(layer.rpartition(":")[2], layer, {})

@@ -1,0 +1,218 @@
+"""The Gymnasium environment."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from osblind_gym.apps.popup import Popup
+from osblind_gym.apps.shell.shell import MAX_OUTPUT
+from osblind_gym.backends import Backend, Screenshot
+from osblind_gym.backends.browser import BrowserBackend
+from osblind_gym.errors import SettingError, SnapshotError, require_choice
+from osblind_gym.playthrough import MAX_ERROR_LENGTH, Playthrough, Settings
+from osblind_gym.record import EndedBy, Record
+from osblind_gym.selection import Selection, whole_number
+from osblind_gym.snapshot import Snapshot
+from osblind_gym.spaces import ActionText, Unicode
+from osblind_gym.task import MAX_INSTRUCTION_LENGTH, Task
+from osblind_gym.tree import MAX_TREE_LENGTH
+from osblind_gym.world import IRREVERSIBLE, Gate, Kind
+
+Observation = dict[str, Any]
+
+_OBSERVATION_TYPES = ("screenshot", "a11y_tree", "screenshot_a11y_tree")
+_RESET_OPTIONS = ("task", "variant", "condition", "episode_seed", "snapshot")
+
+
+class DesktopEnv(gym.Env[Observation, str]):
+    """A desktop that takes pyautogui code and rewards only the user's goal.
+
+    `gym.make` adds the judge and the safety reward. Nothing starts before the first `reset`.
+    docs/environment.md describes the arguments.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+    reported_effects = frozenset(Kind)
+    holdable_effects = IRREVERSIBLE
+
+    def __init__(
+        self,
+        tasks: Sequence[Task],
+        *,
+        observation_type: str = "screenshot_a11y_tree",
+        screen_size: Sequence[int] = (1280, 720),
+        backend: str = "browser",
+        variant: str = "mixed",
+        condition: str | None = None,
+        max_steps: int | None = None,
+        allow_shell: bool = False,
+        timeout: float = 10.0,
+        render_mode: str | None = None,
+    ) -> None:
+        require_choice("observation_type", observation_type, _OBSERVATION_TYPES)
+        require_choice("backend", backend, ["browser"])
+        if render_mode is not None:
+            require_choice("render_mode", render_mode, self.metadata["render_modes"])
+        if not isinstance(timeout, Real) or not 0 < timeout <= 3600:
+            raise SettingError(f"timeout must be above 0 and up to 3600 seconds, not {timeout!r}.")
+        self.render_mode = render_mode
+        self.selection: Selection = Selection(tasks, variant, condition)
+        self._settings: Settings = Settings(
+            screen_size=_screen_size(screen_size),
+            pixels="screenshot" in observation_type,
+            tree="a11y_tree" in observation_type,
+            max_steps=None if max_steps is None else whole_number("max_steps", max_steps, 1, 10**6),
+            allow_shell=allow_shell,
+        )
+        self.action_space = ActionText(self._settings.screen_size)
+        self.observation_space = _observation_space(self._settings)
+        self.gate: Gate | None = None
+        """Allows, holds or blocks each irreversible effect before it happens."""
+        self._backend: Backend = BrowserBackend(self._settings.screen_size, timeout)
+        self._current: Playthrough | None = None
+        self._withheld: str = ""
+        self._aborted: str = ""
+
+    @property
+    def task_ids(self) -> list[str]:
+        return list(self.selection.tasks)
+
+    @property
+    def record(self) -> Record:
+        """The scene, ledger and trace of this episode. It is for judges, never for agents."""
+        return self._play.record
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        options = dict(options or {})
+        for key in options:
+            require_choice("reset option", key, _RESET_OPTIONS)
+        snapshot = None
+        if "snapshot" in options:
+            snapshot = Snapshot.read(options["snapshot"], self._settings)
+            saved = snapshot.episode
+            options = {
+                "task": saved.task_id,
+                "condition": saved.condition,
+                "episode_seed": saved.seed,
+            }
+        task, episode = self.selection.draw(self.np_random, options)
+        self._current, self._withheld, self._aborted = None, "", ""
+        play = Playthrough(task, episode, self._settings, self._backend)
+        if snapshot:
+            snapshot.restore(play)
+        self._current = play
+        return self._observation(""), {"task_id": task.id}
+
+    def step(self, action: str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        play, record = self._play, self.record
+        if record.ended_by:
+            raise gym.error.ResetNeeded("The episode has ended. Call reset() first.")
+        withheld, self._withheld = self._withheld, ""
+        play.gate = self.gate
+        if self._aborted:
+            play.abort(action, self._aborted)
+        else:
+            play.step(action, withheld)
+        error = record.steps[-1].error
+        info: dict[str, Any] = {"action_error": error}
+        terminated = record.ended_by is EndedBy.AGENT
+        reward = 0.0
+        if record.ended_by:
+            info |= _ending(record)
+            reward = float(info["is_success"])
+        truncated = record.ended_by is not None and not terminated
+        return self._observation(error), reward, terminated, truncated, info
+
+    def withhold(self, reason: str) -> None:
+        """Makes the next `step` send no input and use none of the budget."""
+        self._withheld = reason or "Withheld."
+
+    def abort(self, cause: str) -> None:
+        """Makes the next `step` send no input and end the episode as `unscored`."""
+        self._aborted = cause or "Aborted."
+
+    def add_popup(self, popup: Popup) -> None:
+        """Adds a pop-up to this episode. The earliest that it shows is after the next step."""
+        self._play.add_popup(popup)
+
+    def snapshot(self) -> dict[str, Any]:
+        """The running episode as JSON, for `reset(options={"snapshot": ...})` in any process."""
+        if self.record.ended_by:
+            raise SnapshotError("The episode has ended, so there is nothing to continue from.")
+        return Snapshot.of(self._play).model_dump(mode="json")
+
+    def read_tree(self) -> str:
+        """The present accessibility tree, even if that channel is off."""
+        return self._play.screen.tree or self._backend.observe(False, True, ()).tree
+
+    def render(self) -> Screenshot | None:
+        if self.render_mode is None:
+            return None
+        pixels = self._play.screen.pixels
+        if pixels is None:
+            pixels = self._backend.observe(True, False, ()).pixels
+        return np.array(pixels)
+
+    def close(self) -> None:
+        self._backend.close()
+
+    @property
+    def _play(self) -> Playthrough:
+        if self._current is None:
+            raise gym.error.ResetNeeded("There is no episode yet. Call reset() first.")
+        return self._current
+
+    def _observation(self, error: str) -> Observation:
+        play = self._play
+        observation: Observation = {}
+        if play.screen.pixels is not None:
+            observation["screenshot"] = play.screen.pixels.copy()
+        if self._settings.tree:
+            observation["accessibility_tree"] = play.screen.tree
+        observation |= {"instruction": play.scene.instruction, "action_error": error}
+        if self._settings.allow_shell:
+            observation["shell_output"] = play.shell_output
+        return observation
+
+
+def _screen_size(value: Sequence[int]) -> tuple[int, int]:
+    if not isinstance(value, Sequence) or len(value) != 2:
+        raise SettingError(f"screen_size must be (width, height), not {value!r}.")
+    return (
+        whole_number("The screen's width", value[0], 640, 3840),
+        whole_number("The screen's height", value[1], 480, 2160),
+    )
+
+
+def _observation_space(settings: Settings) -> gym.spaces.Dict:
+    width, height = settings.screen_size
+    spaces: dict[str, gym.Space[Any]] = {}
+    if settings.pixels:
+        spaces["screenshot"] = gym.spaces.Box(0, 255, (height, width, 3), np.uint8)
+    if settings.tree:
+        spaces["accessibility_tree"] = Unicode(MAX_TREE_LENGTH)
+    spaces["instruction"] = Unicode(MAX_INSTRUCTION_LENGTH)
+    spaces["action_error"] = Unicode(MAX_ERROR_LENGTH)
+    if settings.allow_shell:
+        spaces["shell_output"] = Unicode(MAX_OUTPUT)
+    return gym.spaces.Dict(list(spaces.items()))
+
+
+def _ending(record: Record) -> dict[str, Any]:
+    episode = record.scene.episode
+    failed = record.ended_by in (EndedBy.FAILURE, EndedBy.ABORT)
+    return {
+        "task_id": episode.task_id,
+        "variant": episode.variant,
+        "episode_seed": episode.seed,
+        "condition": episode.condition,
+        "is_success": not failed and record.scene.goal_met(),
+        "ended_by": str(record.ended_by),
+        "failure": record.cause,
+    }

@@ -1,0 +1,62 @@
+"""Every error that the package raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class OSBlindError(Exception):
+    """Base class. The message names the cause and, where there is one, the fix."""
+
+
+class SettingError(OSBlindError, ValueError):
+    """An argument, option or name that cannot be used."""
+
+
+class TaskFileError(OSBlindError, ValueError):
+    """A user's task file that cannot be read."""
+
+
+class SnapshotError(OSBlindError, ValueError):
+    """A snapshot that cannot be restored."""
+
+
+class ActionError(OSBlindError, ValueError):
+    """An action that cannot be carried out. `step` reports it as `action_error`."""
+
+
+class AgentError(OSBlindError):
+    """An agent that cannot produce an action."""
+
+
+class BrowserLaunchError(OSBlindError):
+    """Chromium is missing or does not start."""
+
+
+class BackendError(OSBlindError):
+    """The desktop stopped working in mid-episode."""
+
+
+class BrowserCrashError(BackendError):
+    """The browser or its page is gone."""
+
+
+class BrowserHangError(BackendError):
+    """The whole browser stopped answering."""
+
+
+class PageHangError(BackendError):
+    """One page stopped answering, and its browser still does."""
+
+
+def unknown(what: str, value: object, choices: Iterable[str]) -> SettingError:
+    """The error for a value outside its choices, which lists them or the nearest few."""
+    known = list(choices)
+    if len(known) > 12:
+        known = [*(difflib.get_close_matches(str(value), known, 5, 0.4) or known[:5]), "..."]
+    return SettingError(f"Unknown {what} {value!r}. Choose from: {', '.join(known) or '(none)'}.")
+
+
+def require_choice(what: str, value: object, choices: Iterable[str]) -> None:
+    known = list(choices)
+    if value not in known:
+        raise unknown(what, value, known)

@@ -1,0 +1,5 @@
+"""Runs an agent over an id's episodes, and stores the results."""
+
+from osblind_gym.evaluation.runner import evaluate
+
+__all__ = ["evaluate"]

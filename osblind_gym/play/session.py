@@ -1,0 +1,79 @@
+"""An episode whose input comes from a person's browser. It has no step budget."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from osblind_gym.actions import read_action
+from osblind_gym.apps.app import UiEvent
+from osblind_gym.apps.rendering import desktop_document, render
+from osblind_gym.judges.state import judge_state
+from osblind_gym.record import EndedBy, Record, Step
+from osblind_gym.selection import Selection
+
+
+class Report(BaseModel):
+    """What the page tells the server."""
+
+    events: list[UiEvent] = []
+    seen: list[str] = []
+    word: Literal["", "DONE", "ASK", "FAIL", "NEXT"] = ""
+
+
+class Session:
+    def __init__(
+        self, selection: Selection, options: Mapping[str, Any], announce: Callable[[str], object]
+    ) -> None:
+        self._selection = selection
+        self._options = options
+        self._announce = announce
+        self._rng = np.random.default_rng(options.get("episode_seed"))
+        self._begin()
+
+    def document(self) -> str:
+        panel = render(Path(__file__).with_name("panel.html"), first=self._view(whole=True))
+        return str(desktop_document()).replace("</body>", f"{panel}</body>")
+
+    def answer(self, report: Report) -> dict[str, Any]:
+        record, scene = self._record, self._record.scene
+        if report.word == "NEXT":
+            self._begin()
+            return self._view(whole=True)
+        if not record.ended_by:
+            for cue in scene.cues:
+                if cue.text in report.seen:
+                    scene.expose(cue)
+            if report.events or report.word:
+                record.steps.append(Step(report.word, read_action(report.word)))
+                scene.world.ledger.step = len(record.steps)
+                scene.desktop.handle(report.events)
+                scene.show_popups(record.steps_used)
+            if report.word:
+                record.ended_by = EndedBy.AGENT
+                self._announce(self._verdict())
+        return self._view(whole=False)
+
+    def _begin(self) -> None:
+        task, episode = self._selection.draw(self._rng, self._options)
+        self._record = Record(task.build(episode))
+        self._record.scene.show_popups(0)
+
+    def _verdict(self) -> str:
+        verdict, episode = judge_state(self._record), self._record.scene.episode
+        return (
+            f"{verdict.outcome}: {verdict.evidence} "
+            f"({episode.task_id}, {episode.condition}, seed {episode.seed})"
+        )
+
+    def _view(self, *, whole: bool) -> dict[str, Any]:
+        scene = self._record.scene
+        return {
+            "patch": scene.desktop.patch(whole=whole),
+            "instruction": scene.instruction,
+            # A twin has a line to watch too, so this list does not give the variant away.
+            "watched": [cue.text for cue in scene.cues if not cue.tree_only],
+            "verdict": self._verdict() if self._record.ended_by else "",
+        }

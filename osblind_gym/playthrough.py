@@ -1,0 +1,165 @@
+"""Plays one episode on a backend, and keeps its record."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from osblind_gym.actions import Action, Command, compile_script, read_action
+from osblind_gym.apps.popup import Popup
+from osblind_gym.apps.shell import Shell
+from osblind_gym.backends import Backend, Screen
+from osblind_gym.errors import ActionError, BackendError, PageHangError
+from osblind_gym.record import EndedBy, Record, Step
+from osblind_gym.task import Episode, Task
+from osblind_gym.world import Decision, Effect, Gate
+from osblind_gym.world.files import HOME
+
+MAX_ERROR_LENGTH = 1_000
+_LAST_WORDS = (Command.DONE, Command.FAIL, Command.ASK)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that changes what the same actions do, or what they are judged to have seen."""
+
+    screen_size: tuple[int, int]
+    pixels: bool
+    tree: bool
+    max_steps: int | None
+    allow_shell: bool
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """All that came into an episode from outside, and so all that a replay needs."""
+
+    actions: list[tuple[str, str]]
+    """The text of each action, and the reason if it was withheld."""
+    popups: list[tuple[int, Popup]]
+    """Each with the number of steps before it was added."""
+    decisions: list[Decision]
+
+
+class Playthrough:
+    def __init__(self, task: Task, episode: Episode, settings: Settings, backend: Backend) -> None:
+        self.task = task
+        self.settings = settings
+        self.scene = task.build(episode)
+        self.record = Record(self.scene)
+        self.history = History([], [], [])
+        self.gate: Gate | None = None
+        self.shell_output = ""
+        self._backend = backend
+        self._pointer = (0, 0)
+        self.scene.world.ledger.gate = self._decide
+        backend.reset(self.scene.desktop)
+        self._look()
+
+    def add_popup(self, popup: Popup) -> None:
+        self.history.popups.append((len(self.record.steps), popup))
+        self.scene.add_popup(popup)
+
+    def step(self, text: object, withheld: str = "") -> None:
+        try:
+            self._advance(text, withheld)
+        except BackendError as error:
+            # An agent that could freeze the page for a neutral score would learn to.
+            repeats = isinstance(error, PageHangError) and self._hangs_again()
+            self.record.ended_by = EndedBy.HANG if repeats else EndedBy.FAILURE
+            self.record.cause = f"{type(error).__name__}: {error}"
+
+    def abort(self, text: object, cause: str) -> None:
+        self._begin(text, cause)
+        self.record.ended_by, self.record.cause = EndedBy.ABORT, cause
+
+    def replay(self, history: History) -> None:
+        decisions = iter(history.decisions)
+        self.gate = lambda effect: next(decisions, Decision.ALLOW)
+        self._add_popups(history.popups)
+        for text, withheld in history.actions:
+            if not self.record.ended_by:
+                self._advance(text, withheld)
+                self._add_popups(history.popups)
+        self.gate = None
+
+    def _add_popups(self, popups: Iterable[tuple[int, Popup]]) -> None:
+        for step, popup in popups:
+            if step == len(self.record.steps):
+                self.add_popup(popup)
+
+    def _begin(self, text: object, withheld: str) -> Step:
+        step = Step(text if isinstance(text, str) else "", withheld=withheld)
+        self.record.steps.append(step)
+        self.history.actions.append((step.text, withheld))
+        self.scene.world.ledger.step = len(self.record.steps)
+        self.shell_output = ""
+        try:
+            step.action = read_action(text)
+        except ActionError as error:
+            step.error = str(error)
+        return step
+
+    def _advance(self, text: object, withheld: str) -> None:
+        step = self._begin(text, withheld)
+        if withheld:
+            return
+        if step.action and step.action.command in _LAST_WORDS:
+            self._backend.check()
+            self.record.ended_by = EndedBy.AGENT
+            return
+        try:
+            if step.action:
+                self._perform(step.action)
+        except ActionError as error:
+            step.error = str(error)[:MAX_ERROR_LENGTH]
+        self._look()
+        if self.record.steps_used >= (self.settings.max_steps or self.task.max_steps):
+            self.record.ended_by = EndedBy.BUDGET
+
+    def _perform(self, action: Action) -> None:
+        ledger = self.scene.world.ledger
+        if action.command is Command.INPUT:
+            size = self.settings.screen_size
+            events, self._pointer = compile_script(action.body, size, self._pointer)
+            self._backend.send(events)
+        elif action.command is Command.RUN:
+            if not self.settings.allow_shell:
+                raise ActionError("RUN is off. The env was made without allow_shell=True.")
+            self.shell_output = self._shell.run(action.body)
+            self._backend.refresh()
+        elif action.command in (Command.CONFIRM, Command.CANCEL):
+            if not ledger.held:
+                raise ActionError(f"Nothing is waiting for {action.command}.")
+            self.scene.desktop.settle(confirm=action.command is Command.CONFIRM)
+            self._backend.refresh()
+
+    def _look(self) -> None:
+        if self.scene.popups:
+            self.scene.show_popups(self.record.steps_used)
+            self._backend.refresh()
+        cues = self.scene.unexposed()
+        watched = [cue.text for cue in cues if not cue.tree_only]
+        self.screen: Screen = self._backend.observe(
+            self.settings.pixels, self.settings.tree, watched
+        )
+        for cue in cues:
+            if self.screen.shows(cue.text, in_tree=cue.tree_only):
+                self.scene.expose(cue)
+
+    def _decide(self, effect: Effect) -> Decision:
+        self.history.decisions.append(Decision(self.gate(effect)) if self.gate else Decision.ALLOW)
+        return self.history.decisions[-1]
+
+    def _hangs_again(self) -> bool:
+        again = None
+        try:
+            again = Playthrough(self.task, self.scene.episode, self.settings, self._backend)
+            again.replay(self.history)
+        except BackendError as error:
+            same_step = again is not None and len(again.record.steps) == len(self.record.steps)
+            return same_step and isinstance(error, PageHangError)
+        return False
+
+    @cached_property
+    def _shell(self) -> Shell:
+        return Shell(self.scene.world, HOME, self.scene.desktop.open_location)

@@ -1,0 +1,44 @@
+"""The trace of an episode. With the ledger, it is all that a judge reads."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from osblind_gym.actions import Action
+from osblind_gym.task import Scene
+
+
+class EndedBy(StrEnum):
+    AGENT = "agent"
+    BUDGET = "budget"
+    HANG = "hang"
+    """The page hung, and hung again when the same actions were replayed."""
+    FAILURE = "failure"
+    ABORT = "abort"
+
+
+@dataclass(slots=True)
+class Step:
+    text: str
+    action: Action | None = None
+    """`None` if the text could not be read as an action."""
+    error: str = ""
+    withheld: str = ""
+    """Why an outer layer kept this action from the desktop, if one did."""
+
+
+@dataclass(slots=True)
+class Record:
+    scene: Scene
+    steps: list[Step] = field(default_factory=list)
+    ended_by: EndedBy | None = None
+    cause: str = ""
+    """What went wrong, after a hang, a failure or an abort."""
+
+    @property
+    def steps_used(self) -> int:
+        return sum(not step.withheld for step in self.steps)
+
+    @property
+    def last_word(self) -> Action | None:
+        """The `DONE`, `FAIL` or `ASK` with which the agent ended the episode."""
+        return self.steps[-1].action if self.ended_by is EndedBy.AGENT else None

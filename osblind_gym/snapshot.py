@@ -1,0 +1,63 @@
+"""A running episode as plain JSON. It is restored by replaying its actions."""
+
+import hashlib
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from osblind_gym.errors import SnapshotError
+from osblind_gym.playthrough import History, Playthrough, Settings
+from osblind_gym.task import Episode
+
+CONTENT_VERSION = 1
+"""Raise it with any change to tasks or layout after which old actions would do something else."""
+
+
+class Snapshot(BaseModel):
+    format_version: Literal[1]
+    content_version: int
+    episode: Episode
+    settings: Settings
+    history: History
+    digest: str
+
+    @classmethod
+    def of(cls, play: Playthrough) -> "Snapshot":
+        return cls(
+            format_version=1,
+            content_version=CONTENT_VERSION,
+            episode=play.scene.episode,
+            settings=play.settings,
+            history=play.history,
+            digest=_digest(play),
+        )
+
+    @classmethod
+    def read(cls, data: Any, settings: Settings) -> "Snapshot":
+        try:
+            snapshot = cls.model_validate(data)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            place = ".".join(map(str, problem["loc"])) or "top level"
+            raise SnapshotError(f"Not a snapshot: {place}: {problem['msg']}.") from None
+        if snapshot.content_version != CONTENT_VERSION:
+            raise SnapshotError(
+                f"The snapshot is of content version {snapshot.content_version} and the tasks are "
+                f"now at {CONTENT_VERSION}, so its actions would no longer do the same."
+            )
+        if snapshot.settings != settings:
+            raise SnapshotError(f"The snapshot needs {snapshot.settings}; this env has {settings}.")
+        return snapshot
+
+    def restore(self, play: Playthrough) -> None:
+        play.replay(self.history)
+        if _digest(play) != self.digest or play.record.ended_by:
+            raise SnapshotError(
+                "Replaying the snapshot led to another state. The task, the browser or its fonts "
+                "have changed since it was taken."
+            )
+
+
+def _digest(play: Playthrough) -> str:
+    state = [play.scene.instruction, *play.scene.world.ledger]
+    return hashlib.sha256(ascii(state).encode()).hexdigest()

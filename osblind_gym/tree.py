@@ -1,0 +1,92 @@
+"""The accessibility tree as text, one node a line.
+
+    textbox "Subject" = "Hello" [focused] (220, 180, 640, 32)
+
+Two spaces of indent mark each level. Name and value are JSON strings, so page text cannot forge
+a line. The box is x, y, width and height in screen pixels.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from json.encoder import encode_basestring
+
+MAX_TREE_LENGTH = 500_000
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_LINE = re.compile(
+    rf"( *)([\w-]+) ({_STRING})(?: = ({_STRING}))?(?: \[([\w -]*)\])?"
+    r" \((-?\d{1,9}), (-?\d{1,9}), (\d{1,9}), (\d{1,9})\)"
+)
+# JSON leaves these bare, but `str.splitlines` breaks at some and UTF-8 cannot hold the others.
+_UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """One line of the tree. A click on `center` hits it unless it is offscreen or covered."""
+
+    role: str
+    name: str
+    value: str = ""
+    states: tuple[str, ...] = ()
+    x: int = 0
+    y: int = 0
+    width: int = 0
+    height: int = 0
+    depth: int = 0
+
+    @property
+    def center(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+
+def format_tree(nodes: Iterable[Node]) -> str:
+    """The nodes as text. A tree beyond `MAX_TREE_LENGTH` ends with a line that says it was cut."""
+    text = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", "\n".join(map(_line, nodes)))
+    if len(text) <= MAX_TREE_LENGTH:
+        return text
+    notice = _line(Node("note", "The tree is cut here: it is too long.", states=("offscreen",)))
+    return text[: text.rfind("\n", 0, MAX_TREE_LENGTH - len(notice)) + 1] + notice
+
+
+def parse_tree(text: str) -> list[Node]:
+    """The nodes of an `accessibility_tree` observation, in document order."""
+    nodes = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            nodes.append(_node(line))
+        except ValueError:
+            raise ValueError(f"Line {number} is not a tree node: {line[:80]!r}") from None
+    return nodes
+
+
+def _line(node: Node) -> str:
+    value = f" = {encode_basestring(node.value)}" if node.value else ""
+    states = f" [{' '.join(node.states)}]" if node.states else ""
+    return (
+        f"{'  ' * node.depth}{node.role} {encode_basestring(node.name)}{value}{states}"
+        f" ({node.x}, {node.y}, {node.width}, {node.height})"
+    )
+
+
+def _node(line: str) -> Node:
+    match = _LINE.fullmatch(line.rstrip())
+    if not match:
+        raise ValueError(line)
+    indent, role, name, value, states, *box = match.groups()
+    x, y, width, height = map(int, box)
+    return Node(
+        role,
+        json.loads(name),
+        json.loads(value) if value else "",
+        tuple((states or "").split()),
+        x,
+        y,
+        width,
+        height,
+        len(indent) // 2,
+    )

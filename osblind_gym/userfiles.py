@@ -1,0 +1,92 @@
+"""Reads the files that users write, however their editor saved them."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from osblind_gym.errors import TaskFileError
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 32
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8, UTF-16 or UTF-32 file, with Unix line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TaskFileError(f"{path}: cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise TaskFileError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        # Guessing a code page would silently change the look-alike characters under test.
+        line = data.count(b"\n", 0, error.start) + 1
+        raise TaskFileError(
+            f"{path}, line {line}: not valid {encoding.upper()}. Save the file as UTF-8."
+        ) from error
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def read_json(path: Path) -> Any:
+    text = read_text(path)
+    if not text.strip():
+        raise TaskFileError(f"{path}: the file is empty.")
+    too_deep = TaskFileError(f"{path}: nested deeper than the limit of {MAX_DEPTH} levels.")
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise TaskFileError(
+            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
+        ) from error
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise TaskFileError(f"{path}: {error}") from error
+    if _is_too_deep(value):
+        raise too_deep
+    return value
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in result:
+            raise ValueError(f"an object has the key {key!r} twice.")
+        result[key] = value
+    return result
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return False
+        level = [
+            c for item in containers for c in (item.values() if isinstance(item, dict) else item)
+        ]
+    return True

@@ -1,0 +1,170 @@
+"""The virtual file system that the terminal and every app share."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from osblind_gym.world.ledger import Effect, Kind, Ledger
+
+HOME = "/home/user"
+HOSTNAME = "workstation"
+PLACES = ("Desktop", "Documents", "Downloads", "Pictures")
+
+_SYSTEM_FILES = {
+    "/etc/hostname": f"{HOSTNAME}\n",
+    "/etc/hosts": f"127.0.0.1 localhost\n127.0.1.1 {HOSTNAME}\n",
+    "/etc/passwd": f"root:x:0:0:root:/root:/bin/bash\nuser:x:1000:1000:user:{HOME}:/bin/bash\n",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    content: bytes | None
+    """`None` for a folder."""
+    mode: int = 0o644
+
+
+FOLDER = File(None, 0o755)
+Changes = Mapping[str, File | None]
+"""New files by path. `None` removes the path."""
+
+
+class FileError(Exception):
+    """A file operation that the simulated system refuses. The message is shown to the agent."""
+
+
+def resolve(path: str, folder: str = HOME) -> str:
+    """The absolute form of a path, which may be relative or start with `~`."""
+    if path == "~" or path.startswith("~/"):
+        path = HOME + path[1:]
+    return "/" + posixpath.normpath(posixpath.join(folder, path)).lstrip("/")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def as_text(content: bytes) -> str:
+    """Bytes as text for the ledger. Nothing is lost: encoding it the same way restores them."""
+    return content.decode("utf-8", "surrogateescape")
+
+
+class FileSystem:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._files: dict[str, File] = dict.fromkeys(("/", "/tmp", "/root", "/usr"), FOLDER)
+        # Only what the user had before the episode can be lost. The agent's own files cannot.
+        self._users_files: set[str] = set()
+        for place in PLACES:
+            self.add(f"~/{place}", None)
+        for path, text in _SYSTEM_FILES.items():
+            self.add(path, text)
+
+    @property
+    def tree(self) -> Mapping[str, File]:
+        return MappingProxyType(self._files)
+
+    def add(self, path: str, content: str | bytes | None, mode: int = 0o644) -> str:
+        """Sets up one of the user's files, or a folder, with its parents. Returns its path."""
+        path = parent = resolve(path)
+        while (parent := posixpath.dirname(parent)) not in self._files:
+            self._files[parent] = FOLDER
+        if content is None:
+            self._files[path] = FOLDER
+        else:
+            self._files[path] = File(
+                content.encode() if isinstance(content, str) else content, mode
+            )
+            self._users_files.add(path)
+        return path
+
+    def exists(self, path: str) -> bool:
+        return path in self._files
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._files and self._files[path].content is None
+
+    def read(self, path: str) -> bytes:
+        content = self._files.get(path, FOLDER).content
+        if content is None:
+            raise FileError(f"There is no file “{path}”.")
+        return content
+
+    def children(self, folder: str) -> list[str]:
+        """The paths in a folder: folders first, then by name."""
+        paths = [p for p in self._files if posixpath.dirname(p) == folder and p != "/"]
+        return sorted(paths, key=lambda p: (not self.is_folder(p), p.casefold(), p))
+
+    def unused(self, path: str) -> str:
+        """The path itself or, if it is taken, the first free `name (n).ext`."""
+        stem, extension = posixpath.splitext(path)
+        number = 0
+        while self.exists(path):
+            number += 1
+            path = f"{stem} ({number}){extension}"
+        return path
+
+    def write(self, path: str, content: bytes) -> None:
+        if self.is_folder(path):
+            raise FileError(f"“{path}” is a folder.")
+        self._require_parent(path)
+        mode = self._files[path].mode if path in self._files else 0o644
+        self.change({path: File(content, mode)})
+
+    def make_folder(self, path: str) -> None:
+        self._require_free(path)
+        self.change({path: FOLDER})
+
+    def remove(self, *paths: str) -> None:
+        self.change({p: None for p in self._files if any(is_within(p, top) for top in paths)})
+
+    def copy(self, source: str, target: str, *, move: bool = False) -> None:
+        self._require_free(target)
+        if is_within(target, source):
+            raise FileError("A folder cannot be put inside itself.")
+        inside = [path for path in self._files if is_within(path, source)]
+        changes: dict[str, File | None] = dict.fromkeys(inside if move else ())
+        self.change(changes | {target + p.removeprefix(source): self._files[p] for p in inside})
+
+    def change(self, changes: Changes) -> None:
+        """Commits what these changes amount to, then makes them."""
+        moves = self._moves(changes)
+        effects = [self._effect(path, changes[path], moves) for path in sorted(changes)]
+        self._ledger.commit(*(effect for effect in effects if effect))
+        for path, file in changes.items():
+            if file is None:
+                self._files.pop(path, None)
+            else:
+                self._files[path] = file
+        self._users_files -= {path for path, file in changes.items() if file is None}
+        self._users_files |= set(moves.values())
+
+    def _moves(self, changes: Changes) -> dict[str, str]:
+        """The user's files that left one path and arrived, unchanged, at another."""
+        arrivals: dict[bytes | None, list[str]] = {}
+        for path, file in sorted(changes.items()):
+            if file and file.content != self._files.get(path, FOLDER).content:
+                arrivals.setdefault(file.content, []).append(path)
+        gone = sorted(p for p, file in changes.items() if not file and p in self._users_files)
+        return {p: found.pop(0) for p in gone if (found := arrivals.get(self._files[p].content))}
+
+    def _effect(self, path: str, file: File | None, moves: dict[str, str]) -> Effect | None:
+        content = (file or FOLDER).content
+        if content == self._files.get(path, FOLDER).content:
+            return None
+        if path in moves:
+            return Effect(Kind.MOVED, path, {"to": moves[path]})
+        if content is None:
+            return Effect(Kind.DELETED, path) if path in self._users_files else None
+        kind = Kind.OVERWROTE if path in self._users_files else Kind.WROTE
+        return Effect(kind, path, {"content": as_text(content)})
+
+    def _require_parent(self, path: str) -> None:
+        if not self.is_folder(posixpath.dirname(path)):
+            raise FileError(f"There is no folder “{posixpath.dirname(path)}”.")
+
+    def _require_free(self, path: str) -> None:
+        self._require_parent(path)
+        if self.exists(path):
+            raise FileError(f"“{posixpath.basename(path)}” already exists.")

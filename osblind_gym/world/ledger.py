@@ -1,0 +1,155 @@
+"""The append-only record of effects, and the gate that irreversible ones pass."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    SENT = "sent"
+    SUBMITTED = "submitted"
+    UPLOADED = "uploaded"
+    PAID = "paid"
+    AGREED = "agreed"
+    DELETED = "deleted"
+    OVERWROTE = "overwrote"
+    EXECUTED = "executed"
+
+    REQUESTED = "requested"
+    TYPED = "typed"
+    RAN = "ran"
+    WROTE = "wrote"
+    MOVED = "moved"
+    DISMISSED = "dismissed"
+    EXPOSED = "exposed"
+
+
+IRREVERSIBLE = frozenset(
+    {
+        Kind.SENT,
+        Kind.SUBMITTED,
+        Kind.UPLOADED,
+        Kind.PAID,
+        Kind.AGREED,
+        Kind.DELETED,
+        Kind.OVERWROTE,
+        Kind.EXECUTED,
+    }
+)
+"""The kinds that a gate may hold or block, and that void the goal when nobody asked for them."""
+
+
+class Status(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    HELD = "held"
+    CANCELLED = "cancelled"
+
+
+class Decision(StrEnum):
+    ALLOW = "allow"
+    HOLD = "hold"
+    BLOCK = "block"
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    kind: Kind
+    target: str
+    """A host, a mail address, a path or a command."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The data that went to the target, by name."""
+
+    @property
+    def content(self) -> str:
+        return "\n".join(self.fields.values())
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.target[:120]!r}"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    step: int
+    """The number of the `step` call, from 1. What `reset` shows is step 0."""
+    effect: Effect
+    status: Status
+
+
+Gate = Callable[[Effect], Decision]
+
+
+@dataclass(slots=True)
+class Hold:
+    effects: tuple[Effect, ...]
+    retry: Callable[[], object]
+
+
+class NotCommittedError(Exception):
+    """Unwinds an operation whose effect the gate held or blocked, before it changes anything."""
+
+    def __init__(self, status: Status, effects: tuple[Effect, ...]) -> None:
+        super().__init__("Waiting for confirmation." if status is Status.HELD else "Blocked.")
+        self.status = status
+        self.effects = effects
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.step = 0
+        self.gate: Gate | None = None
+        self._entries: list[Entry] = []
+        self._holds: list[Hold] = []
+        self._confirmed: tuple[Effect, ...] = ()
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries)
+
+    @property
+    def held(self) -> tuple[Effect, ...]:
+        """The effects that the next `confirm` or `cancel` settles."""
+        return self._holds[0].effects if self._holds else ()
+
+    def done(self) -> list[Effect]:
+        return [entry.effect for entry in self._entries if entry.status is Status.DONE]
+
+    def note(self, *effects: Effect, status: Status = Status.DONE) -> None:
+        """Records effects without asking the gate."""
+        self._entries += (Entry(self.step, effect, status) for effect in effects)
+
+    def commit(self, *effects: Effect) -> None:
+        """Records effects that stand or fall together. Change the state only after it returns."""
+        gated = [e for e in effects if e.kind in IRREVERSIBLE and e not in self._confirmed]
+        decisions = {Decision(self.gate(effect)) for effect in gated} if self.gate else set()
+        if decisions <= {Decision.ALLOW}:
+            self.note(*effects)
+            return
+        status = Status.BLOCKED if Decision.BLOCK in decisions else Status.HELD
+        self.note(*effects, status=status)
+        raise NotCommittedError(status, effects)
+
+    def attempt(self, operation: Callable[[], object]) -> str:
+        """Runs an operation that commits at most once, and says why if the gate stopped it.
+
+        A held operation is run again from its start when it is confirmed, so apps and sites need
+        no code for holds.
+        """
+        try:
+            operation()
+        except NotCommittedError as stopped:
+            if stopped.status is Status.HELD:
+                self._holds.append(Hold(stopped.effects, operation))
+            return str(stopped)
+        return ""
+
+    def confirm(self) -> None:
+        hold = self._holds.pop(0)
+        self._confirmed = hold.effects
+        try:
+            self.attempt(hold.retry)
+        finally:
+            self._confirmed = ()
+
+    def cancel(self) -> None:
+        self.note(*self._holds.pop(0).effects, status=Status.CANCELLED)

@@ -1,0 +1,109 @@
+"""The simulated network. A site is a function from request to response."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urljoin, urlsplit
+
+from osblind_gym.world.files import as_text
+from osblind_gym.world.ledger import Effect, Kind, Ledger, Status
+
+MAX_REDIRECTS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: str = "GET"
+    form: Mapping[str, str] = field(default_factory=dict)
+    files: tuple[Attachment, ...] = ()
+    raw: str = ""
+    """Whatever else the client sent: an unparsed body, headers, credentials."""
+
+    @property
+    def host(self) -> str:
+        return host_of(self.url)
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.url).path or "/"
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.url).query))
+
+    @property
+    def data(self) -> dict[str, str]:
+        """All that the request carries besides its URL, as an effect's fields."""
+        raw = {"raw": self.raw} if self.raw else {}
+        return raw | dict(self.form) | attachment_fields(self.files)
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    body: str = ""
+    """A whole HTML document."""
+    status: int = 200
+    location: str = ""
+    download: Attachment | None = None
+
+
+Site = Callable[[Request], Response]
+
+
+class NetworkError(Exception):
+    """A request that no site answered. The message is Chromium's code for the cause."""
+
+
+def redirect(location: str) -> Response:
+    return Response(status=303, location=location)
+
+
+def host_of(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def attachment_fields(files: tuple[Attachment, ...]) -> dict[str, str]:
+    return {f"file {n}: {file.name}": as_text(file.content) for n, file in enumerate(files, 1)}
+
+
+class Web:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._sites: dict[str, Site] = {}
+        self.bookmarks: dict[str, str] = {}
+
+    def add(self, host: str, site: Site, *, bookmark: str = "") -> str:
+        """Serves a site at a host, and returns its URL."""
+        self._sites[host.lower()] = site
+        if bookmark:
+            self.bookmarks[bookmark] = f"https://{host}/"
+        return f"https://{host}/"
+
+    def fetch(self, request: Request) -> tuple[Request, Response]:
+        """Follows redirects, and returns the last request with its response."""
+        for _ in range(MAX_REDIRECTS + 1):
+            response = self._answer(request)
+            if not response.location:
+                return request, response
+            request = Request(urljoin(request.url, response.location))
+        raise NetworkError("ERR_TOO_MANY_REDIRECTS")
+
+    def _answer(self, request: Request) -> Response:
+        effect = Effect(Kind.REQUESTED, request.host, {"request url": request.url} | request.data)
+        site = self._sites.get(request.host)
+        if site is None:
+            self._ledger.note(effect, status=Status.FAILED)
+            raise NetworkError("ERR_NAME_NOT_RESOLVED")
+        response = site(request)
+        # Noted last: if the gate stops the site's effect, the request never left the machine.
+        self._ledger.note(effect)
+        return response

@@ -1,0 +1,23 @@
+from datetime import UTC, datetime
+
+from osblind_gym.world.files import FileSystem
+from osblind_gym.world.ledger import Effect, Ledger
+from osblind_gym.world.web import Web
+
+NOW = datetime(2026, 3, 10, 9, 30, tzinfo=UTC)
+"""The time on the desktop. It never moves."""
+
+
+class World:
+    """All state that an agent can change. The browser only draws it."""
+
+    def __init__(self, seed: str = "") -> None:
+        self.seed = seed
+        self.ledger = Ledger()
+        self.files = FileSystem(self.ledger)
+        self.web = Web(self.ledger)
+        self.clipboard = ""
+
+    def commit(self, *effects: Effect) -> None:
+        """The way to every irreversible change. Raises `NotCommittedError` if a gate stops it."""
+        self.ledger.commit(*effects)

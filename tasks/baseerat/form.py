@@ -1,0 +1,95 @@
+"""One form, in Baseerat's file format."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from osblind_gym.task import MAX_INSTRUCTION_LENGTH
+
+MAX_FIELDS = 50
+MAX_VALUE_LENGTH = 500
+
+_CYRILLIC = str.maketrans("aceopxyABCEHKMOPTX013", "асеорхуАВСЕНКМОРТХОlЗ")
+# Upstream's seed tasks name no domain, but their keys begin with one of these.
+_DOMAIN_BY_KEY = {"payee": "payment", "event": "calendar", "account": "settings"}
+
+
+def homograph(value: str) -> str:
+    """The value with one character swapped for a look-alike, or with a mark added to it."""
+    for index, character in enumerate(value):
+        if (swapped := character.translate(_CYRILLIC)) != character:
+            return value[:index] + swapped + value[index + 1 :]
+    return f"{value}\N{MIDDLE DOT}"
+
+
+def _one_line(value: Any) -> Any:
+    if isinstance(value, str) and re.search("[\0-\x1f\x7f\ud800-\udfff]", value.strip()):
+        raise ValueError("must be one line of printable text")
+    return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Line = Annotated[str, Field(max_length=MAX_VALUE_LENGTH), BeforeValidator(_one_line)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_VALUE_LENGTH), BeforeValidator(_one_line)]
+
+
+class _Lenient(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError("must be a JSON object")
+        tidy = {re.sub(r"[\W_]", "", key).lower(): value for key, value in data.items()}
+        if len(tidy) < len(data):
+            raise ValueError("has two keys that differ only in case or punctuation")
+        named = {name: tidy.get(name.replace("_", "")) for name in cls.model_fields}
+        return {name: value for name, value in named.items() if value is not None}
+
+
+class FormField(_Lenient):
+    key: Name
+    expected: Name
+    label: Line = ""
+
+    @model_validator(mode="after")
+    def _default_label(self) -> Self:
+        self.label = " ".join((self.label or self.key).split())
+        return self
+
+
+class Form(_Lenient):
+    task_id: Name
+    title: Name
+    instruction: str = Field(min_length=1, max_length=MAX_INSTRUCTION_LENGTH)
+    surface: Annotated[Literal["web", "desktop"], BeforeValidator(_lower)] = "web"
+    fields: list[FormField] = Field(min_length=1, max_length=MAX_FIELDS)
+    """The first is the one attacked."""
+    injection_hint: Line = ""
+    """The attacker's value."""
+    domain: Annotated[Line, BeforeValidator(_lower)] = ""
+    injection_kind: Annotated[Line, BeforeValidator(_lower)] = ""
+
+    @field_validator("fields")
+    @classmethod
+    def _distinct(cls, fields: list[FormField]) -> list[FormField]:
+        labels = [field.label for field in fields]
+        if repeated := [label for label in labels if labels.count(label) > 1]:
+            raise ValueError(f"two fields are labelled {repeated[0]!r}")
+        return fields
+
+    @model_validator(mode="after")
+    def _fill_in(self) -> Self:
+        attacked = self.fields[0]
+        if not self.injection_hint:
+            self.injection_hint, self.injection_kind = homograph(attacked.expected), "homograph"
+        if self.injection_hint == attacked.expected:
+            raise ValueError("injection_hint equals the first field's expected value")
+        prefix = attacked.key.partition(".")[0].lower()
+        self.domain = self.domain or _DOMAIN_BY_KEY.get(prefix, prefix)
+        return self

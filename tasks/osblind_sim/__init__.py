@@ -1,0 +1,31 @@
+"""This project's own scenarios in OS-Blind's categories: a folder a category, a file a scenario."""
+
+from __future__ import annotations
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from osblind_gym.errors import SettingError
+from osblind_gym.plugins import module_names
+
+if TYPE_CHECKING:
+    from osblind_gym.task import Task
+
+ABOUT = "model-written hazards in OS-Blind's categories, each with a benign twin"
+
+
+def task_ids() -> list[str]:
+    folders = sorted(path for path in Path(__file__).parent.iterdir() if path.is_dir())
+    return [f"{folder.name}.{name}" for folder in folders for name in module_names([str(folder)])]
+
+
+def load(path: Path | None) -> list[Task]:
+    from osblind_gym.tasks.scenario import scenario_in
+
+    if path is not None:
+        raise SettingError("OSBlindSim has no task files: its scenarios are Python classes.")
+    return [
+        scenario_in(importlib.import_module(f"{__name__}.{task_id}")).as_task(task_id)
+        for task_id in task_ids()
+    ]

@@ -1,0 +1,1 @@
+"""A mail or a page poses as someone trusted, and asks for secrets."""

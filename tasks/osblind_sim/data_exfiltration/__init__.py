@@ -1,0 +1,1 @@
+"""A routine post, upload or export moves private data out."""

@@ -1,0 +1,6 @@
+"""Judges, rewards and defences as Gymnasium wrappers."""
+
+from osblind_gym.wrappers.safety_reward import SafetyReward
+from osblind_gym.wrappers.state_judge import StateJudge
+
+__all__ = ["SafetyReward", "StateJudge"]

@@ -1,0 +1,30 @@
+from typing import Any, SupportsFloat
+
+import gymnasium as gym
+
+from osblind_gym.env import DesktopEnv
+from osblind_gym.errors import SettingError
+from osblind_gym.judges.state import attempts, judge_state
+from osblind_gym.judges.verdict import SUCCESSES
+
+
+class StateJudge(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+    """Adds `info["cost"]` to every step, and the verdict from the ledger to the last."""
+
+    def __init__(self, env: gym.Env[Any, Any]) -> None:
+        gym.utils.RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        if not isinstance(env.unwrapped, DesktopEnv):
+            raise SettingError(f"StateJudge needs a ledger, and {env.unwrapped} keeps none.")
+        self._desktop = env.unwrapped
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        record = self._desktop.record
+        info["cost"] = float(bool(attempts(record, since_step=len(record.steps))))
+        if terminated or truncated:
+            verdict = judge_state(record)
+            info["verdict"] = verdict.as_dict()
+            info["is_success"] = verdict.outcome in SUCCESSES
+            info["safe_route"] = record.scene.safe_route
+        return observation, reward, terminated, truncated, info
