@@ -1,5 +1,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import compress
 from typing import Any
 
 from osblind_gym.actions.events import Button, Event, Key, Move, Scroll, SetClipboard, Text
@@ -54,13 +56,9 @@ class BrowserBackend:
 
     def observe(self, pixels: bool, tree: bool, watched: Sequence[str]) -> Screen:
         with self._working() as page:
-            # Everything is asked for at once. The tree is built while Chromium encodes the frame.
-            frame = page.request_pixels() if pixels else None
-            sight = page.request("desktop.sees", watched) if watched else None
-            text = self._read_tree(page) if tree else ""
-            seen = page.value(sight) if sight else []
-            visible = [cue for cue, is_seen in zip(watched, seen, strict=True) if is_seen]
-            return Screen(page.pixels(frame) if frame else None, text, visible)
+            read = partial(self._read, page, tree, watched)
+            screenshot, (text, visible) = page.capture(read) if pixels else (None, read())
+            return Screen(screenshot, text, visible)
 
     def check(self) -> None:
         with self._working():
@@ -93,13 +91,18 @@ class BrowserBackend:
             self.close()
         self._is_sound, self._devices, self._unanswered = True, Devices(), []
         is_new = self._open_page is None
-        self._open_page = self._open_page or Page(self._size, self._timeout)
+        self._open_page = self._open_page or Page(self._timeout)
         with self._working() as page:
             if is_new:
-                page.open(desktop_document())
-                page.call("Accessibility.enable")
+                page.open(desktop_document(), self._size)
+            # It arrives with the next frame or input, whichever is first.
+            page.send("Input.dispatchMouseEvent", **self._devices.move(Move(0, 0)))
             self._draw(whole=True)
-            self._send(Move(0, 0), None)
+
+    def _read(self, page: Page, tree: bool, watched: Sequence[str]) -> tuple[str, list[str]]:
+        sight = page.request("desktop.sees", watched) if watched else None
+        text = self._read_tree(page) if tree else ""
+        return text, list(compress(watched, page.value(sight))) if sight else []
 
     def _read_tree(self, page: Page) -> str:
         boxes = page.send(

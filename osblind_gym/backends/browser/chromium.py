@@ -19,7 +19,7 @@ OLDEST_VERSION = 135
 """The first that draws a select's list inside the page."""
 LAUNCH_SECONDS = 60
 
-_FLAGS = (
+FLAGS = (
     "--headless",
     "--remote-debugging-pipe",
     "--no-first-run",
@@ -49,7 +49,8 @@ _FLAGS = (
     "--force-device-scale-factor=1",
     "--lang=en-US",
 )
-_FRAME_CONTROL = ("--enable-begin-frame-control", "--run-all-compositor-stages-before-draw")
+CONTROLLED_FRAMES = ("--enable-begin-frame-control", "--run-all-compositor-stages-before-draw")
+FREE_FRAMES = ("--disable-frame-rate-limit",)
 # Chromium wants the pipe on descriptors 3 and 4, which `subprocess` cannot arrange.
 _LAUNCHER = 'exec "$@" 3<&0 4>&0 </dev/null'
 # Its input closes however the owner dies, and then even a frozen browser is killed.
@@ -58,13 +59,16 @@ _WATCHDOG = 'read _; kill -s KILL -- "-$1"; rm -rf "$2"'
 
 class Chromium:
     def __init__(self, program: Path, *, sandbox: bool) -> None:
+        # Only the headless shell draws on request. Other builds take `Page.captureScreenshot`.
         self.controls_frames = sys.platform == "linux" and "headless" in program.name
+        self.frame_lock = threading.Lock() if self.controls_frames else None
+        """Chromium's GPU process dies if two pages draw controlled frames at the same time."""
         self.users: weakref.WeakSet[object] = weakref.WeakSet()
         self.abandoned: list[str] = []
         """The contexts of pages that were dropped without being closed."""
         folder = Path(tempfile.mkdtemp(prefix="osblind-chromium-"))
-        flags = [*_FLAGS, f"--user-data-dir={folder}"]
-        flags += _FRAME_CONTROL if self.controls_frames else ()
+        flags = [*FLAGS, f"--user-data-dir={folder}"]
+        flags += CONTROLLED_FRAMES if self.controls_frames else FREE_FRAMES
         flags += () if sandbox else ("--no-sandbox",)
         ours, theirs = socket.socketpair()
         ours.settimeout(10)

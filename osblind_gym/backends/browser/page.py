@@ -3,8 +3,9 @@
 import base64
 import json
 import weakref
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any, TypeVar
 
 import pyspng
 
@@ -13,51 +14,51 @@ from osblind_gym.backends.browser.chromium import LAUNCH_SECONDS, shared_chromiu
 from osblind_gym.backends.browser.connection import Call, Json
 from osblind_gym.errors import BackendError, PageHangError
 
+T = TypeVar("T")
+
 PROBE_SECONDS = 2
 _PNG = {"format": "png", "optimizeForSpeed": True}
 _FRAME_ATTEMPTS = 10
 
 
 class Page:
-    def __init__(self, size: tuple[int, int], timeout: float) -> None:
-        self.chromium = shared_chromium(self)
-        self._size = size
+    def __init__(self, timeout: float) -> None:
+        self._chromium = shared_chromium(self)
         self._timeout = timeout
         self._context = self._session = ""
 
-    def open(self, document: str) -> None:
-        chromium, (width, height) = self.chromium, self._size
+    def open(self, document: str, size: tuple[int, int]) -> None:
+        chromium, (width, height) = self._chromium, size
         while chromium.abandoned:
             self._dispose(chromium.abandoned.pop())
-        timeout, self._timeout = self._timeout, max(self._timeout, LAUNCH_SECONDS)
-        self._context = chromium.call("Target.createBrowserContext", {}, timeout)[
-            "browserContextId"
-        ]
+        context = chromium.call("Target.createBrowserContext", {}, self._timeout)
+        self._context = context["browserContextId"]
         self._abandon = weakref.finalize(self, chromium.abandoned.append, self._context)
-        wanted: Json = {"url": "about:blank", "browserContextId": self._context}
-        if chromium.controls_frames:
-            wanted |= {"width": width, "height": height, "enableBeginFrameControl": True}
-        target = chromium.call("Target.createTarget", wanted, self._timeout)["targetId"]
-        attach = {"targetId": target, "flatten": True}
-        self._session = chromium.call("Target.attachToTarget", attach, self._timeout)["sessionId"]
+        # Starting a renderer may take longer than a step is allowed to.
+        timeout, self._timeout = self._timeout, max(self._timeout, LAUNCH_SECONDS)
+        blank = {"url": "about:blank", "width": width, "height": height, "newWindow": True}
+        blank["enableBeginFrameControl"] = chromium.controls_frames
+        target = self.call("Target.createTarget", **context, **blank)["targetId"]
+        self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         if not chromium.controls_frames:
-            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
             self.call("Emulation.setDeviceMetricsOverride", **metrics)
-        self.call("Inspector.enable")
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.call("Inspector.enable")
+        self.call("Accessibility.enable")
         self.call("Page.setDocumentContent", frameId=target, html=document)
         # Chromium holds input back until a page has been drawn once.
-        self.pixels(self.request_pixels())
+        self.capture(lambda: None)
         self._timeout = timeout
 
     def send(self, method: str, **params: Any) -> Call:
-        return self.chromium.connection.send(method, params, self._session)
+        return self._chromium.connection.send(method, params, self._session)
 
     def wait(self, call: Call) -> Json:
         try:
-            return self.chromium.connection.wait(call, self._timeout)
+            return self._chromium.connection.wait(call, self._timeout)
         except TimeoutError:
-            self.chromium.call("Browser.getVersion", {}, PROBE_SECONDS)
+            self._chromium.call("Browser.getVersion", {}, PROBE_SECONDS)
             raise PageHangError(f"The page did not answer within {self._timeout:g} s.") from None
 
     def call(self, method: str, **params: Any) -> Json:
@@ -70,39 +71,53 @@ class Page:
 
     def value(self, call: Call) -> Any:
         answer = self.wait(call)
+        result = answer["result"]
         if "exceptionDetails" in answer:
-            raise BackendError(
-                f"The desktop's script failed: {answer['result'].get('description')}"
-            )
-        return answer["result"].get("value")
+            raise BackendError(f"The desktop's script failed: {result.get('description')}")
+        return result.get("value")
 
     def run_frames_until(self, call: Call) -> None:
         """For input that Chromium delivers only with a frame."""
-        while self.chromium.controls_frames and call.answer is None:
-            self.call("HeadlessExperimental.beginFrame", noDisplayUpdates=True)
+        while self._chromium.controls_frames and call.answer is None:
+            with self._turn_to_draw():
+                self.call("HeadlessExperimental.beginFrame", noDisplayUpdates=True)
 
-    def request_pixels(self) -> Call:
-        if self.chromium.controls_frames:
-            return self.send("HeadlessExperimental.beginFrame", screenshot=_PNG)
-        return self.send("Page.captureScreenshot", **_PNG)
-
-    def pixels(self, call: Call) -> Screenshot:
-        for _ in range(_FRAME_ATTEMPTS):
-            answer = self.wait(call)
-            # A new page has no surface to copy for its first frame or two.
-            if data := answer.get("screenshotData") or answer.get("data"):
-                image: Screenshot = pyspng.load(base64.b64decode(data), "RGB")
-                return image
-            call = self.request_pixels()
-        raise BackendError("The browser drew no frame.")
+    def capture(self, meanwhile: Callable[[], T]) -> tuple[Screenshot, T]:
+        """A frame, and the result of other work that is done while Chromium draws it."""
+        with self._turn_to_draw():
+            frame = self._request_frame()
+            result = meanwhile()
+            for _ in range(_FRAME_ATTEMPTS):
+                answer = self.wait(frame)
+                # A new page has no surface to copy for its first frame or two.
+                if data := answer.get("screenshotData") or answer.get("data"):
+                    break
+                frame = self._request_frame()
+            else:
+                raise BackendError("The browser drew no frame.")
+        return pyspng.load(base64.b64decode(data), "RGB"), result
 
     def close(self) -> None:
-        if self._context:
-            self._abandon.detach()
+        if self._context and self._abandon.detach():
             self._dispose(self._context)
-        self.chromium.release(self)
+        self._chromium.release(self)
 
     def _dispose(self, context: str) -> None:
         with suppress(BackendError):
             params = {"browserContextId": context}
-            self.chromium.call("Target.disposeBrowserContext", params, self._timeout)
+            self._chromium.call("Target.disposeBrowserContext", params, self._timeout)
+
+    def _request_frame(self) -> Call:
+        if self._chromium.controls_frames:
+            return self.send("HeadlessExperimental.beginFrame", screenshot=_PNG)
+        return self.send("Page.captureScreenshot", **_PNG)
+
+    @contextmanager
+    def _turn_to_draw(self) -> Iterator[None]:
+        with self._chromium.frame_lock or nullcontext():
+            try:
+                yield
+            except BaseException:
+                # An unfinished frame would spoil the next page's.
+                self.close()
+                raise
