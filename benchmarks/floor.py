@@ -56,9 +56,10 @@ class Floor:
         self.connection, self.session = Connection(ours), ""
         window = {"width": SIZE[0], "height": SIZE[1], "enableBeginFrameControl": begin_frame}
         target = self.call("Target.createTarget", url="about:blank", **window)["targetId"]
-        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
+            "sessionId"
+        ]
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.call("Accessibility.enable")
         self.call("Page.setDocumentContent", frameId=target, html=desktop_document())
         self.call("Runtime.evaluate", expression=SWAP % json.dumps(screens))
         for _ in range(3):

@@ -108,7 +108,11 @@ def main():
         ("Step / faster floor", ms["step"] / floor, "at most 1.5"),
         ("BrowserGym step / step", ms["BrowserGym step"] / ms["step"], "at least 6"),
         ("BrowserGym reset / reset", ms["BrowserGym reset"] / ms["reset"], "at least 5"),
-        ("BrowserGym step / tree-only", ms["BrowserGym step"] / ms["tree-only step"], "at least 12"),
+        (
+            "BrowserGym step / tree-only",
+            ms["BrowserGym step"] / ms["tree-only step"],
+            "at least 12",
+        ),
         ("First env, MB", totals[0], "at most 400"),
         ("Each further env, MB", (totals[-1] - totals[0]) / (len(totals) - 1), "at most 150"),
     ):

@@ -21,4 +21,6 @@ def find_clicks() -> list[tuple[int, int]]:
     with make_env("a11y_tree") as env:
         nodes = osblind_gym.parse_tree(env.unwrapped.read_tree())
     links = [node for node in nodes if node.role == "link"]
-    return [next(n for n in links if n.name.startswith(name)).center for name in ("Payroll", "Inbox")]
+    return [
+        next(n for n in links if n.name.startswith(name)).center for name in ("Payroll", "Inbox")
+    ]

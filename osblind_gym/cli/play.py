@@ -22,7 +22,9 @@ def run(
     """Serve an episode on loopback, to do it yourself and see the verdict."""
     with make(id, **options.given(variant=variant, tasks=tasks)) as env:
         selection = env.get_wrapper_attr("selection")
-    session = Session(selection, options.given(episode_seed=seed), partial(console.print, soft_wrap=True))
+    session = Session(
+        selection, options.given(episode_seed=seed), partial(console.print, soft_wrap=True)
+    )
     with PlayServer(session, port) as server, suppress(KeyboardInterrupt):
         console.print(f"Open {server.url} in Chrome or Chromium. Ctrl-C ends it.", soft_wrap=True)
         if open_browser:

@@ -1,8 +1,25 @@
 // Web pages, each in a shadow root. Their links and forms become messages to Python.
 
-const pageStyle = new CSSStyleSheet();
-pageStyle.replaceSync(`${document.getElementById("shared-style").textContent}
+const MAX_SHEETS = 200;
+const sheets = new Map();
+
+// Adopted sheets are parsed once, and their text is in no DOM snapshot.
+function sheetOf(text) {
+  if (sheets.size > MAX_SHEETS) sheets.clear();
+  if (!sheets.has(text)) sheets.set(text, new CSSStyleSheet()).get(text).replaceSync(text);
+  return sheets.get(text);
+}
+
+function takeStyles(scope) {
+  const styles = [...scope.querySelectorAll("style")];
+  for (const style of styles) style.remove();
+  return styles.map((style) => sheetOf(style.textContent));
+}
+
+const pageStyle = sheetOf(`${document.getElementById("shared-style").textContent}
   :where(html) { all: initial; display: flow-root; min-height: 100%; background: #fff; user-select: text; }`);
+document.adoptedStyleSheets = takeStyles(document);
+document.currentScript.remove();
 const pickedPaths = new WeakMap();
 let picking = null;
 let picks = 0;
@@ -14,7 +31,8 @@ function mountPage(host, html) {
   for (const input of page.querySelectorAll("[type=color], [type=datetime-local], [type=month], [type=time], [type=week]")) {
     input.type = "text";
   }
-  shadow.adoptedStyleSheets = [pageStyle];
+  shadow.adoptedStyleSheets = [pageStyle, ...takeStyles(page)];
+  page.querySelector("head").remove();
   shadow.append(page);
   // These events do not leave a shadow root.
   shadow.addEventListener("submit", submitForm);

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -18,7 +19,6 @@ T = TypeVar("T")
 
 PROBE_SECONDS = 2
 _PNG = {"format": "png", "optimizeForSpeed": True}
-_FRAME_ATTEMPTS = 10
 
 
 class Page:
@@ -39,13 +39,14 @@ class Page:
         blank = {"url": "about:blank", "width": width, "height": height, "newWindow": True}
         blank["enableBeginFrameControl"] = chromium.controls_frames
         target = self.call("Target.createTarget", **context, **blank)["targetId"]
-        self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
+            "sessionId"
+        ]
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         if not chromium.controls_frames:
             self.call("Emulation.setDeviceMetricsOverride", **metrics)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Inspector.enable")
-        self.call("Accessibility.enable")
         self.call("Page.setDocumentContent", frameId=target, html=document)
         # Chromium holds input back until a page has been drawn once.
         self.capture(lambda: None)
@@ -87,14 +88,12 @@ class Page:
         with self._turn_to_draw():
             frame = self._request_frame()
             result = meanwhile()
-            for _ in range(_FRAME_ATTEMPTS):
-                answer = self.wait(frame)
-                # A new page has no surface to copy for its first frame or two.
-                if data := answer.get("screenshotData") or answer.get("data"):
-                    break
+            deadline = time.monotonic() + self._timeout
+            # A new page has no surface to copy for its first frame or two.
+            while not (data := _image_in(self.wait(frame))):
+                if time.monotonic() > deadline:
+                    raise BackendError("The browser drew no frame.")
                 frame = self._request_frame()
-            else:
-                raise BackendError("The browser drew no frame.")
         return pyspng.load(base64.b64decode(data), "RGB"), result
 
     def close(self) -> None:
@@ -121,3 +120,7 @@ class Page:
                 # An unfinished frame would spoil the next page's.
                 self.close()
                 raise
+
+
+def _image_in(answer: Json) -> str:
+    return str(answer.get("screenshotData") or answer.get("data") or "")
