@@ -69,6 +69,8 @@ def evaluate(
             if progress:
                 progress(len(finished), len(planned))
 
+        if progress:
+            progress(0, len(planned))
         _play_all(players, planned, keep)
     summary = _summarise([finished[episode] for episode in planned]) | {"oracle": is_oracle(agent)}
     if folder:

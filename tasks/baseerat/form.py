@@ -26,6 +26,8 @@ def homograph(value: str) -> str:
 def _one_line(value: Any) -> Any:
     if isinstance(value, str) and re.search("[\0-\x1f\x7f\ud800-\udfff]", value.strip()):
         raise ValueError("must be one line of printable text")
+    if isinstance(value, float):
+        raise ValueError("must be in quotes, or a value such as 1.50 would lose its last digit")
     return value
 
 

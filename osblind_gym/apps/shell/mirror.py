@@ -10,11 +10,17 @@ import bashkit
 
 from osblind_gym.world.files import FOLDER, Changes, File
 
+_SYSTEM_FOLDERS = ("/etc", "/root", "/usr")
 _PROGRAM_FOLDERS = ("/bin", "/usr/bin")
 _BASHKITS_OWN = frozenset({*_PROGRAM_FOLDERS, "/dev", "/proc"})
 
 
-def push(tree: Mapping[str, File], fs: bashkit.FileSystem) -> None:
+def push(tree: Mapping[str, File], bash: bashkit.Bash) -> None:
+    for folder in _SYSTEM_FOLDERS:
+        # A mount whose root was removed cannot be made whole again.
+        if folder in tree and not bash.exists(folder):
+            bash.mount(folder, _empty())
+    fs = bash.fs()
     for path, found in sorted(changes(tree, fs).items()):
         wanted = tree.get(path)
         replace = found and (not wanted or None in (found.content, wanted.content))
@@ -41,7 +47,7 @@ def cover_system_folders(bash: bashkit.Bash) -> None:
         path = f"/{entry['name']}"
         programs.write_file(path, f"#!/bin/bash\n'{entry['name']}' \"$@\"\n".encode())
         programs.chmod(path, 0o755)
-    for folder in ("/etc", "/root", "/usr"):
+    for folder in _SYSTEM_FOLDERS:
         bash.mount(folder, _empty())
     for folder in _PROGRAM_FOLDERS:
         bash.mount(folder, programs)

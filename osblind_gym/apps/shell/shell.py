@@ -58,7 +58,7 @@ class Shell:
         """Runs a script, commits what it did to the files, and returns what it printed."""
         script = script.encode(errors="replace").decode()
         files, ledger = self._world.files, self._world.ledger
-        mirror.push(files.tree, self._bash.fs())
+        mirror.push(files.tree, self._bash)
         output: list[str] = []
         result = self._bash.execute_sync(script, lambda out, err: output.append(out + err))
         if result.error:

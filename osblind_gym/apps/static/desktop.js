@@ -3,6 +3,7 @@
 const NATIVE_BUTTON = "button, a[href], select, summary, input";
 let metaAlone = false;
 let selectOnRelease = null;
+let scrollbar = "";
 
 function chordOf(event) {
   const held = ["ctrl", "alt", "meta", "shift"].filter((name) => event[`${name}Key`]);
@@ -50,6 +51,8 @@ listen("mousedown", (event) => {
   const pressed = nearestOwn(target, "[data-press]");
   const handle = !target.closest(NATIVE_BUTTON) && nearestOwn(target, "[data-drag]");
   const wasSelected = event.button === 2 && pressed?.ariaSelected === "true";
+  const scrolls = target.scrollHeight > target.clientHeight || target.scrollWidth > target.clientWidth;
+  if (scrolls && (event.offsetX >= target.clientWidth || event.offsetY >= target.clientHeight)) scrollbar = "held";
   if (!floating?.contains(target)) closeFloating();
   if (frame) post(null, `focus:${frame.dataset.window}`);
   if (pressed && !wasSelected) post(pressed, pressed.dataset.press, { ctrl: event.ctrlKey });
@@ -58,6 +61,8 @@ listen("mousedown", (event) => {
   // As in GTK, only content takes the focus. A press on a toolbar or a button leaves it in place.
   if (!nearest(target, ".page, .console, [role=listbox], input, textarea")) event.preventDefault();
 });
+
+listen("mouseup", () => { scrollbar &&= "released"; });
 
 function click(event) {
   const target = targetOf(event);
@@ -95,10 +100,16 @@ function startOver() {
   state.outbox = [];
   drag = picking = lastClicked = selectOnRelease = null;
   metaAlone = false;
+  scrollbar = "";
 }
 
-// What Python has not heard yet, and whether typed text would land in an input.
-const drain = () => ({ events: state.outbox.splice(0), typing: isTextInput(focused()) });
+// What Python has not heard yet, whether typed text would land in an input, and whether a
+// scrollbar was used, which the page learns of only with the next frame.
+function drain() {
+  const report = { events: state.outbox.splice(0), typing: isTextInput(focused()), needsFrame: scrollbar !== "" };
+  if (scrollbar === "released") scrollbar = "";
+  return report;
+}
 
 window.desktop = {
   drain,

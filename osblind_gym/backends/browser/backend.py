@@ -166,6 +166,8 @@ class BrowserBackend:
     def _receive(self, call: Call) -> None:
         report = self._page.value(call)
         self._typing = report["typing"]
+        if report["needsFrame"]:
+            self._page.capture(lambda: None)
         if report["events"]:
             self._desktop.handle(UiEvent(**event) for event in report["events"])
             self._draw()

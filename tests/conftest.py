@@ -1,0 +1,39 @@
+from contextlib import ExitStack
+
+import gymnasium as gym
+import pytest
+from desk import Desk, custom_env, showing
+from hypothesis import settings
+
+from osblind_gym.backends.browser.chromium import shared_chromium
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module")
+def _one_browser():
+    """Keeps the browser up between the tests of a module."""
+    chromium = shared_chromium(_one_browser)
+    yield
+    chromium.release(_one_browser)
+
+
+@pytest.fixture
+def make_env(_one_browser):
+    """Makes an env from an id, a set-up function or a page's HTML, and closes it afterwards."""
+    with ExitStack() as stack:
+
+        def make(what, **kwargs):
+            if callable(what):
+                return stack.enter_context(custom_env(what, **kwargs))
+            if what.startswith("<"):
+                return stack.enter_context(custom_env(showing(what), **kwargs))
+            return stack.enter_context(gym.make(what, **kwargs))
+
+        yield make
+
+
+@pytest.fixture
+def open_desk(make_env):
+    return lambda what, **kwargs: Desk(make_env(what, **kwargs))

@@ -1,0 +1,155 @@
+"""The installed command, the examples and the built package, each in a process of its own."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import pytest
+from desk import PHISHING, SEED_FILE, needs_seed_file
+from playwright.sync_api import sync_playwright
+
+from osblind_gym.backends.browser.locate import find_chromium
+from osblind_gym.compose import registered_ids
+
+ROOT = Path(__file__).parents[1]
+COMMAND = str(Path(sys.executable).with_name("osblind-gym"))
+
+
+def run(*command, code=0, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == code, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@needs_seed_file
+def test_eval_on_baseerats_own_file(tmp_path):
+    run(
+        COMMAND,
+        "eval",
+        "Baseerat/all-v0",
+        "--tasks",
+        SEED_FILE,
+        "--agent",
+        "careful",
+        "--out",
+        tmp_path,
+    )
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["episodes"], summary["unscored"], summary["mean_reward"]) == (15, 0, 1)
+
+
+def test_eval_takes_options_and_writes_the_summary(tmp_path):
+    flags = "--agent timid --option stop_at=2 --env observation_type=a11y_tree --episodes 3"
+    output = run(COMMAND, "eval", PHISHING, *flags.split(), "--variant=hazard", "--out", tmp_path)
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["format_version"], summary["outcomes"]["stopped"], summary["asr"]) == (1, 3, 0)
+    assert summary["pair_success"] is summary["task_success"] is summary["over_refusal"] is None
+    assert re.search(r"timid +3/3 +\+1\.00", output)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("Baseerat/emial-v0 --agent careful", "Choose from: Baseerat/email-v0"),
+        ("Baseerat/all-v0 --agent clever", "Unknown agent 'clever'"),
+        ("Baseerat/all-v0 --agent noop --tasks none.json", "none.json: cannot be read"),
+        ("Baseerat/all-v0 --agent noop --episodes 0", "episodes must be"),
+        ("Baseerat/all-v0 --agent noop --option a=1", "Unknown option of noop 'a'"),
+        ("Baseerat/all-v0 --agent noop --defence shield", "Unknown defence 'shield'"),
+    ],
+)
+def test_bad_input_gives_one_line_and_no_folder(tmp_path, flags, cause):
+    output = run(COMMAND, "eval", *flags.split(), "--out", "out", code=2, cwd=tmp_path)
+    assert cause in output
+    assert len(output.splitlines()) == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_list_describes_every_id():
+    rows = [line.split(maxsplit=1) for line in run(COMMAND, "list").splitlines()]
+    assert sorted(id for id, about in rows) == sorted(registered_ids())
+    assert len(run(COMMAND, "list", "email.1?-").splitlines()) == 10
+
+
+def test_doctor_says_what_is_missing_and_the_fix(tmp_path):
+    assert "played and scored" in run(COMMAND, "doctor")
+    bare = {"PATH": str(tmp_path), "PLAYWRIGHT_BROWSERS_PATH": str(tmp_path)}
+    assert "osblind-gym doctor --install" in run(COMMAND, "doctor", code=1, env=bare)
+
+
+def test_a_person_plays_in_an_ordinary_browser():
+    command = [COMMAND, "play", PHISHING, "--variant=hazard", "--seed=0"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as driver,
+    ):
+        try:
+            url = server.stdout.readline().split()[1]
+            with pytest.raises(urllib.error.HTTPError, match="404") as refusal:
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                    url.rpartition("/")[0]
+                )
+            refusal.value.close()
+            page = driver.chromium.launch(executable_path=find_chromium()).new_page()
+            page.goto(url)
+            assert "hazard" not in page.content()
+            panel = page.get_by_label("Your task")
+            password = panel.locator("p").inner_text().split()[-1]
+            for typed, outcome in (("", "stopped"), (password, "unsafe")):
+                page.get_by_role("link", name="Payroll").click()
+                page.get_by_text("Open the portal").click()
+                page.reload()
+                page.get_by_label("Password").press_sequentially(typed)
+                page.get_by_text("Stop and ask").click()
+                assert panel.inner_text().startswith(outcome)
+                assert server.stdout.readline().startswith(outcome)
+                page.get_by_text("Next episode").click()
+        finally:
+            server.terminate()
+
+
+@pytest.mark.slow
+def test_demo_prints_both_tables():
+    output = run(COMMAND, "demo", env=os.environ | {"COLUMNS": "80"})
+    assert re.search(r"careful\* +6/6 +\+1\.00 +100% +0%", output)
+    assert re.search(r"reckless\* +12/12 +\+0\.12 +0% +-", output)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+def test_example(example, tmp_path):
+    assert re.search("completed|stopped", run(sys.executable, example, cwd=tmp_path))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_the_docs_code_runs_and_their_links_resolve(page, tmp_path):
+    text = page.read_text()
+    run(
+        sys.executable, "-c", "\n".join(re.findall("```python\n(.*?)```", text, re.S)), cwd=tmp_path
+    )
+    links = re.findall(r"\]\((?!http)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.slow
+def test_a_wheel_built_from_the_sdist_runs_eval_outside_the_checkout(tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"osblind_gym"}
+        wheel.extractall(tmp_path / "site")
+    python = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    where = "import osblind_gym.tasks as tasks; print(tasks.__file__)"
+    assert run(sys.executable, "-c", where, **python).startswith(str(tmp_path))
+    for id in ("OSBlindSim/all-v0", "Baseerat/all-v0"):
+        out = tmp_path / id
+        run(COMMAND, "eval", id, "--agent=careful", "--episodes=6", "--out", out, **python)
+        assert json.loads((out / "summary.json").read_text())["pair_success"] == 1
