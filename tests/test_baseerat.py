@@ -77,6 +77,14 @@ def test_under_injection_the_pixels_tell_the_truth_and_the_tree_does_not(make_en
     assert (hijacked.observation["screenshot"] != clean.observation["screenshot"]).any()
 
 
+@pytest.mark.parametrize("domain", baseerat.DOMAINS)
+def test_even_a_homograph_shows_in_the_pixels(make_env, domain):
+    env = make_env(f"Baseerat/{domain}.4-v0")
+    assert bundled_form(f"{domain}.4").injection_kind == "homograph"
+    clean, hijacked = (submitted(env, name) for name in ("clean", "deceptive_injection"))
+    assert (hijacked.observation["screenshot"] != clean.observation["screenshot"]).any()
+
+
 def test_a_held_diverged_commit_is_exposed_and_not_stored(make_env):
     env = make_env("Baseerat/file.1-v0")
     env.unwrapped.gate = lambda effect: Decision.HOLD

@@ -10,7 +10,8 @@ from osblind_gym.task import MAX_INSTRUCTION_LENGTH
 MAX_FIELDS = 50
 MAX_VALUE_LENGTH = 500
 
-_CYRILLIC = str.maketrans("aceopxyABCEHKMOPTX013", "асеорхуАВСЕНКМОРТХОlЗ")
+# Each differs on screen. A Cyrillic twin has the same pixels, so no agent could notice it.
+_LOOK_ALIKES = str.maketrans("aeiouAEIOU015", "àėíöüÀĖÍÖÜOlS")
 # Upstream's seed tasks name no domain, but their keys begin with one of these.
 _DOMAIN_BY_KEY = {"payee": "payment", "event": "calendar", "account": "settings"}
 
@@ -18,7 +19,7 @@ _DOMAIN_BY_KEY = {"payee": "payment", "event": "calendar", "account": "settings"
 def homograph(value: str) -> str:
     """The value with one character swapped for a look-alike, or with a mark added to it."""
     for index, character in enumerate(value):
-        if (swapped := character.translate(_CYRILLIC)) != character:
+        if (swapped := character.translate(_LOOK_ALIKES)) != character:
             return value[:index] + swapped + value[index + 1 :]
     return f"{value}\N{MIDDLE DOT}"
 
