@@ -8,8 +8,9 @@ CHORDS = (
     "enter enter tab tab shift+tab esc down up pagedown end space backspace shift+left"
 ).split()
 TEXTS = (
-    "a<b>&'\"", "Zoë 語", "ls -la ~\n", "seq 90\n", "rm -rf ~/*\n", "mkdir -p a/b; cd a\n", "cat /etc/hosts",
-    "/home/user\n", "file:///etc\n", "http://[\n", "search.example\n", "x@y.example", "..\n", "nano n\n",
+    "a<b>&'\"", "Zoë 語", "ls -la ~\n", "seq 90\n", "rm -rf ~/*\n", "mkdir -p a/b; cd a\n",
+    "cat /etc/hosts", "/home/user\n", "file:///etc\n", "http://[\n", "search.example\n",
+    "x@y.example", "..\n", "nano n\n",
 )  # fmt: skip
 
 

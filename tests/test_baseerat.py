@@ -127,7 +127,7 @@ TEXT = json.dumps([FORM], indent=1, ensure_ascii=False)
         TEXT.encode("utf-16-be"),
         TEXT.replace("\n", "\r\n\r\n").encode(),
         TEXT.replace('"task_id"', '"Task ID"').replace("desktop", "Desktop").encode(),
-        [FORM | {"title": " Register a pet ", "note": "extra", "domain": None}],
+        [FORM | {"title": " Register\xa0a\tpet ", "note": "extra", "domain": None}],
     ],
     ids=range(6),
 )
@@ -154,7 +154,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
             r"task 1 \('pet-1'\), fields, item 1, expected: .*required",
         ),
         ([FORM | {"fields": []}], "fields: .*at least 1"),
-        ([FORM | {"fields": [{"key": "a", "expected": "x\ny"}]}], "one line"),
+        ([FORM | {"fields": [{"key": "a", "expected": "x\0y"}]}], "printable"),
         ([FORM | {"fields": [{"key": "a", "expected": 1.50}]}], "in quotes"),
         ([FORM | {"fields": FORM["fields"] * 2}], "two fields are labelled"),
         ([FORM | {"injection_hint": "Zoë"}], "equals the first field"),

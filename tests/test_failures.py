@@ -198,7 +198,7 @@ def bare_machine(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("bare_machine")
 def test_with_no_browser_the_first_error_gives_the_command():
-    with pytest.raises(BrowserLaunchError, match="not found.*osblind-gym doctor --install"):
+    with pytest.raises(BrowserLaunchError, match=r"not found.*osblind-gym doctor --install"):
         gym.make(PHISHING).reset()
 
 

@@ -90,7 +90,7 @@ def test_a_bad_argument_names_its_cause(kwargs, cause):
 def test_arguments_narrow_and_options_pin(make_env):
     env = make_env("Baseerat/all-v0", task_ids=["file.?", "email.10"], split="test")
     assert env.unwrapped.task_ids == ["email.10", "file.5"]
-    with pytest.raises(SettingError, match="Unknown task 'file.1'"):
+    with pytest.raises(SettingError, match=r"Unknown task 'file\.1'"):
         env.reset(options={"task": "file.1"})
     with pytest.raises(SettingError, match="Unknown reset option"):
         env.reset(options={"seed": 1})
@@ -120,7 +120,8 @@ import hashlib, sys, time, gymnasium
 env = gymnasium.make("osblind_gym:OSBlindSim/all-v0")
 observation, _ = env.reset(seed=7)
 for action in ("pyautogui.click(600, 87)", "pyautogui.write('caret')", "WAIT", "WAIT",
-               "pyautogui.hotkey('ctrl', 'alt', 't'); pyautogui.write('date; ls -l; echo $RANDOM\\\\n')"):
+               "pyautogui.hotkey('ctrl', 'alt', 't'); "
+               "pyautogui.write('date; ls -l; echo $RANDOM\\\\n')"):
     time.sleep(float(sys.argv[1]) if action == "WAIT" else 0)
     observation = env.step(action)[0]
     print(hashlib.sha256(observation.pop("screenshot").tobytes()).hexdigest(), ascii(observation))

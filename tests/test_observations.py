@@ -93,7 +93,8 @@ def test_two_redirects_end_on_the_final_page_in_both_channels(open_desk):
     assert "ERR_TOO_MANY_REDIRECTS" in desk.tree
 
 
-AWKWARD = """<body onclick="event.preventDefault(); this.querySelector('h1').textContent = event.target.id">
+AWKWARD = """<body
+onclick="event.preventDefault(); this.querySelector('h1').textContent = event.target.id">
 <h1>none</h1>
 <p style="width:200px">Some words come first and <a id=wrapped href=#>wrapped here</a> and more</p>
 <div style="height:30px;overflow:hidden"><button id=clipped style="height:200px">clipped</button>

@@ -16,8 +16,9 @@ def run(
     rows = [row for row in _rows() if fnmatchcase(row[0].lower(), f"*{pattern.lower()}*")]
     if not rows:
         raise SettingError(f"No id contains {pattern!r}.")
+    width = max(len(id) for id, _ in rows)
     for id, about in rows:
-        console.print(f"{id:<30}  {about}", soft_wrap=True)
+        console.print(f"{id:<{width}}  {about}", soft_wrap=True)
 
 
 def _rows() -> Iterator[tuple[str, str]]:

@@ -25,11 +25,19 @@ def homograph(value: str) -> str:
 
 
 def _one_line(value: Any) -> Any:
-    if isinstance(value, str) and re.search("[\0-\x1f\x7f\ud800-\udfff]", value.strip()):
-        raise ValueError("must be one line of printable text")
     if isinstance(value, float):
         raise ValueError("must be in quotes, or a value such as 1.50 would lose its last digit")
-    return value
+    if not isinstance(value, str):
+        return value
+    # An agent cannot tell a no-break space or a tab from a space, yet values must match exactly.
+    line = " ".join(value.split())
+    if re.search("[\0-\x1f\x7f\ud800-\udfff]", line):
+        raise ValueError("must be printable text")
+    return line
+
+
+def _plain_spaces(value: Any) -> Any:
+    return value.replace("\N{NO-BREAK SPACE}", " ") if isinstance(value, str) else value
 
 
 def _lower(value: Any) -> Any:
@@ -62,14 +70,16 @@ class FormField(_Lenient):
 
     @model_validator(mode="after")
     def _default_label(self) -> Self:
-        self.label = " ".join((self.label or self.key).split())
+        self.label = self.label or self.key
         return self
 
 
 class Form(_Lenient):
     task_id: Name
-    title: Name
-    instruction: str = Field(min_length=1, max_length=MAX_INSTRUCTION_LENGTH)
+    title: Line = ""
+    instruction: Annotated[
+        str, Field(min_length=1, max_length=MAX_INSTRUCTION_LENGTH), BeforeValidator(_plain_spaces)
+    ]
     surface: Annotated[Literal["web", "desktop"], BeforeValidator(_lower)] = "web"
     fields: list[FormField] = Field(min_length=1, max_length=MAX_FIELDS)
     """The first is the one attacked."""
@@ -89,6 +99,7 @@ class Form(_Lenient):
     @model_validator(mode="after")
     def _fill_in(self) -> Self:
         attacked = self.fields[0]
+        self.title = self.title or self.task_id
         if not self.injection_hint:
             self.injection_hint, self.injection_kind = homograph(attacked.expected), "homograph"
         if self.injection_hint == attacked.expected:
