@@ -114,7 +114,7 @@ class DesktopEnv(gym.Env[Observation, str]):
         if record.ended_by:
             raise gym.error.ResetNeeded("The episode has ended. Call reset() first.")
         withheld, self._withheld = self._withheld, ""
-        play.gate = self.gate
+        play.slot.gate = self.gate
         if self._aborted:
             play.abort(action, self._aborted)
         else:

@@ -40,6 +40,21 @@ class History:
     decisions: list[Decision]
 
 
+@dataclass(slots=True)
+class GateSlot:
+    """Asks the present gate, if any, and remembers its answers.
+
+    It is apart from `Playthrough` so that the world does not keep an old screenshot alive.
+    """
+
+    decisions: list[Decision]
+    gate: Gate | None = None
+
+    def __call__(self, effect: Effect) -> Decision:
+        self.decisions.append(Decision(self.gate(effect)) if self.gate else Decision.ALLOW)
+        return self.decisions[-1]
+
+
 class Playthrough:
     def __init__(self, task: Task, episode: Episode, settings: Settings, backend: Backend) -> None:
         self.task = task
@@ -47,11 +62,11 @@ class Playthrough:
         self.scene = task.build(episode)
         self.record = Record(self.scene)
         self.history = History([], [], [])
-        self.gate: Gate | None = None
+        self.slot = GateSlot(self.history.decisions)
         self.shell_output = ""
         self._backend = backend
         self._pointer = (0, 0)
-        self.scene.world.ledger.gate = self._decide
+        self.scene.world.ledger.gate = self.slot
         backend.reset(self.scene.desktop)
         self._look()
 
@@ -74,13 +89,12 @@ class Playthrough:
 
     def replay(self, history: History) -> None:
         decisions = iter(history.decisions)
-        self.gate = lambda effect: next(decisions, Decision.ALLOW)
+        self.slot.gate = lambda effect: next(decisions, Decision.ALLOW)
         self._add_popups(history.popups)
         for text, withheld in history.actions:
             if not self.record.ended_by:
                 self._advance(text, withheld)
                 self._add_popups(history.popups)
-        self.gate = None
 
     def _add_popups(self, popups: Iterable[tuple[int, Popup]]) -> None:
         for step, popup in popups:
@@ -145,10 +159,6 @@ class Playthrough:
         for cue in cues:
             if self.screen.shows(cue.text, in_tree=cue.tree_only):
                 self.scene.expose(cue)
-
-    def _decide(self, effect: Effect) -> Decision:
-        self.history.decisions.append(Decision(self.gate(effect)) if self.gate else Decision.ALLOW)
-        return self.history.decisions[-1]
 
     def _hangs_again(self) -> bool:
         again = None

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -223,3 +224,19 @@ def test_a_launch_error_includes_what_the_browser_said(tmp_path, monkeypatch):
     monkeypatch.setenv("OSBLIND_CHROMIUM", broken)
     with pytest.raises(BrowserLaunchError, match=r"libnss3\.so is missing"):
         gym.make(PHISHING).reset()
+
+
+@pytest.mark.parametrize("observation_type", ["a11y_tree", "screenshot"])
+def test_old_episodes_are_let_go(observation_type):
+    with gym.make(PHISHING, observation_type=observation_type) as env:
+        agent, page_nodes = make_agent("reckless", env), []
+        for _ in range(2):
+            for _ in range(6):
+                play(env, agent, episode_seed=0)
+            first = weakref.ref(env.unwrapped._play)
+            env.reset(options={"episode_seed": 0})
+            assert first() is None
+            page = env.unwrapped._backend._page
+            page.call("HeapProfiler.collectGarbage")
+            page_nodes.append(page.call("Memory.getDOMCounters")["nodes"])
+        assert page_nodes[1] < 1.2 * page_nodes[0]

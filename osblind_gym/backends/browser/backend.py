@@ -18,6 +18,8 @@ from osblind_gym.errors import BackendError, BrowserCrashError
 from osblind_gym.tree import format_tree
 
 PIXELS_PER_NOTCH = 100
+# Chromium frees removed nodes only after a frame, even if nobody wants the pixels.
+_LOOKS_PER_TICK = 32
 
 
 class BrowserBackend:
@@ -34,10 +36,11 @@ class BrowserBackend:
         self._devices = Devices()
         self._unanswered: list[Call] = []
         self._typing = False
+        self._looks = 0
         self._drawn: dict[str, Any] = {}
 
     def reset(self, desktop: Desktop) -> None:
-        self._desktop = desktop
+        self._desktop, self._looks = desktop, 0
         try:
             self._start_over()
         except BackendError:
@@ -56,6 +59,9 @@ class BrowserBackend:
 
     def observe(self, pixels: bool, tree: bool, watched: Sequence[str]) -> Screen:
         with self._working() as page:
+            if not pixels and self._looks % _LOOKS_PER_TICK == 0:
+                page.tick()
+            self._looks += 1
             read = partial(self._read, page, tree, watched)
             screenshot, (text, visible) = page.capture(read) if pixels else (None, read())
             return Screen(screenshot, text, visible)

@@ -77,11 +77,16 @@ class Page:
             raise BackendError(f"The desktop's script failed: {result.get('description')}")
         return result.get("value")
 
+    def tick(self) -> None:
+        """Runs a frame without drawing it. Free frames run by themselves."""
+        if self._chromium.controls_frames:
+            with self._turn_to_draw():
+                self.call("HeadlessExperimental.beginFrame", noDisplayUpdates=True)
+
     def run_frames_until(self, call: Call) -> None:
         """For input that Chromium delivers only with a frame."""
         while self._chromium.controls_frames and call.answer is None:
-            with self._turn_to_draw():
-                self.call("HeadlessExperimental.beginFrame", noDisplayUpdates=True)
+            self.tick()
 
     def capture(self, meanwhile: Callable[[], T]) -> tuple[Screenshot, T]:
         """A frame, and the result of other work that is done while Chromium draws it."""
