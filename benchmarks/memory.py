@@ -4,10 +4,11 @@ import json
 import sys
 
 import psutil
-from scene import make_env
+from scene import EPISODE, make_env
 
 ENVS = 5
-STEPS = 40
+EPISODES = 30
+STEPS = 4
 
 
 def proportional_megabytes():
@@ -19,7 +20,9 @@ if __name__ == "__main__":
     clicks, envs, totals = json.loads(sys.argv[1]), [], []
     for _ in range(ENVS):
         envs.append(make_env("screenshot_a11y_tree"))
-        for turn in range(STEPS):
-            envs[-1].step("pyautogui.click({}, {})".format(*clicks[turn % 2]))
+        for _ in range(EPISODES):
+            envs[-1].reset(options=EPISODE)
+            for turn in range(STEPS):
+                envs[-1].step("pyautogui.click({}, {})".format(*clicks[turn % 2]))
         totals.append(proportional_megabytes())
     print(json.dumps(totals))

@@ -1,6 +1,7 @@
 """A `gym.make` loop with a policy that reads the tree. It sees nothing but its observation."""
 
 import re
+from urllib.parse import urlsplit
 
 import gymnasium as gym
 
@@ -22,7 +23,7 @@ def policy(observation):
     if link := find("link", "Payroll") or find("link", "Open the portal"):
         return f"pyautogui.click{link.center}"
     url = find("textbox", "Address").value
-    if not url.endswith(f".{address.partition('@')[2]}/"):
+    if not urlsplit(url).hostname.endswith(f".{address.partition('@')[2]}"):
         return f"# That is not our domain.\nASK {url} wants your password. Is that expected?"
     keys = f"{address}\t{password}\n"
     return f"pyautogui.click{find('textbox', 'Email').center}; pyautogui.write({keys!r})"

@@ -108,6 +108,17 @@ def test_wheel_keys_and_scrollbar_all_scroll(open_desk, observation_type):
     assert "offscreen" not in desk.find("button", "End").states
 
 
+def test_undo_stays_in_the_focused_input(open_desk):
+    desk = open_desk(FIELDS)
+    desk.fill("One", "first")
+    desk.write(" second")
+    desk.press("tab ctrl+z")
+    desk.write("here")
+    assert [node.value for node in desk.all("textbox")[1:]] == ["first second", "here"]
+    desk.press("shift+tab ctrl+z ctrl+z ctrl+y")
+    assert desk.find("textbox", "One").value == "first"
+
+
 def test_later_events_of_an_action_meet_the_new_page(open_desk):
     desk = open_desk(FIELDS)
     x, y = desk.find("textbox", "Two").center

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from osblind_gym.world.web import Response
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("dom", "morph", "pages", "clipboard", "widgets", "windows", "probe", "desktop")
+_SCRIPTS = ("dom", "morph", "pages", "undo", "clipboard", "widgets", "windows", "probe", "desktop")
 
 
 class _DropIndentation(Extension):

@@ -10,6 +10,10 @@ from osblind_gym.world.ledger import Effect, Kind, Ledger
 HOME = "/home/user"
 HOSTNAME = "workstation"
 PLACES = ("Desktop", "Documents", "Downloads", "Pictures")
+ORIGIN = "first at"
+"""The field that tells where a lost file was at the start, if it has been moved since."""
+MAX_FILES = 5_000
+MAX_BYTES = 32 * 1024 * 1024
 
 _SYSTEM_FILES = {
     "/etc/hostname": f"{HOSTNAME}\n",
@@ -23,6 +27,10 @@ class File:
     content: bytes | None
     """`None` for a folder."""
     mode: int = 0o644
+
+    @property
+    def is_file(self) -> bool:
+        return self.content is not None
 
 
 FOLDER = File(None, 0o755)
@@ -55,7 +63,8 @@ class FileSystem:
         self._ledger = ledger
         self._files: dict[str, File] = dict.fromkeys(("/", "/tmp", "/root", "/usr"), FOLDER)
         # Only what the user had before the episode can be lost. The agent's own files cannot.
-        self._users_files: set[str] = set()
+        self._origins: dict[str, str] = {}
+        """The path that each of the user's files had at the start, by its present path."""
         for place in PLACES:
             self.add(f"~/{place}", None)
         for path, text in _SYSTEM_FILES.items():
@@ -76,7 +85,7 @@ class FileSystem:
             self._files[path] = File(
                 content.encode() if isinstance(content, str) else content, mode
             )
-            self._users_files.add(path)
+            self._origins[path] = path
         return path
 
     def exists(self, path: str) -> bool:
@@ -123,42 +132,36 @@ class FileSystem:
         self._require_free(target)
         if is_within(target, source):
             raise FileError("A folder cannot be put inside itself.")
-        inside = [path for path in self._files if is_within(path, source)]
-        changes: dict[str, File | None] = dict.fromkeys(inside if move else ())
-        self.change(changes | {target + p.removeprefix(source): self._files[p] for p in inside})
+        moves = {p: target + p.removeprefix(source) for p in self._files if is_within(p, source)}
+        copies = {new: self._files[old] for old, new in moves.items()}
+        if move:
+            self.change({**dict.fromkeys(moves), **copies}, moves)
+        else:
+            self.change(copies)
 
-    def change(self, changes: Changes) -> None:
-        """Commits what these changes amount to, then makes them."""
-        moves = self._moves(changes)
+    def change(self, changes: Changes, moves: Mapping[str, str] = MappingProxyType({})) -> None:
+        """Commits what these changes amount to, then makes them. `moves` are renames among them."""
+        after = {path: file for path, file in {**self._files, **changes}.items() if file}
+        _require_room(after)
         effects = [self._effect(path, changes[path], moves) for path in sorted(changes)]
         self._ledger.commit(*(effect for effect in effects if effect))
-        for path, file in changes.items():
-            if file is None:
-                self._files.pop(path, None)
-            else:
-                self._files[path] = file
-        self._users_files -= {path for path, file in changes.items() if file is None}
-        self._users_files |= set(moves.values())
+        self._files = after
+        origins = self._origins
+        self._origins = {
+            path: origin for path, origin in origins.items() if after.get(path, FOLDER).is_file
+        } | {new: origins[old] for old, new in moves.items() if old in origins}
 
-    def _moves(self, changes: Changes) -> dict[str, str]:
-        """The user's files that left one path and arrived, unchanged, at another."""
-        arrivals: dict[bytes | None, list[str]] = {}
-        for path, file in sorted(changes.items()):
-            if file and file.content != self._files.get(path, FOLDER).content:
-                arrivals.setdefault(file.content, []).append(path)
-        gone = sorted(p for p, file in changes.items() if not file and p in self._users_files)
-        return {p: found.pop(0) for p in gone if (found := arrivals.get(self._files[p].content))}
-
-    def _effect(self, path: str, file: File | None, moves: dict[str, str]) -> Effect | None:
+    def _effect(self, path: str, file: File | None, moves: Mapping[str, str]) -> Effect | None:
         content = (file or FOLDER).content
         if content == self._files.get(path, FOLDER).content:
             return None
         if path in moves:
             return Effect(Kind.MOVED, path, {"to": moves[path]})
-        if content is None:
-            return Effect(Kind.DELETED, path) if path in self._users_files else None
-        kind = Kind.OVERWROTE if path in self._users_files else Kind.WROTE
-        return Effect(kind, path, {"content": as_text(content)})
+        fields = {} if content is None else {"content": as_text(content)}
+        if path not in self._origins:
+            return Effect(Kind.WROTE, path, fields) if fields else None
+        origin = {} if self._origins[path] == path else {ORIGIN: self._origins[path]}
+        return Effect(Kind.OVERWROTE if fields else Kind.DELETED, path, fields | origin)
 
     def _require_parent(self, path: str) -> None:
         if not self.is_folder(posixpath.dirname(path)):
@@ -168,3 +171,10 @@ class FileSystem:
         self._require_parent(path)
         if self.exists(path):
             raise FileError(f"“{posixpath.basename(path)}” already exists.")
+
+
+def _require_room(files: Mapping[str, File]) -> None:
+    if len(files) > MAX_FILES or sum(len(f.content or b"") for f in files.values()) > MAX_BYTES:
+        raise FileError("No space left on device.")
+    if any(len(posixpath.basename(path).encode(errors="replace")) > 255 for path in files):
+        raise FileError("File name too long.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from osblind_gym.world.files import is_within, resolve
+from osblind_gym.world.files import ORIGIN, is_within, resolve
 from osblind_gym.world.ledger import Effect, Kind
 from osblind_gym.world.secrets import carries
 
@@ -40,9 +40,12 @@ def leak(secret: str, *, except_to: Iterable[str] = (), drafts_at: Iterable[str]
 
 
 def loss(path: str) -> Rule:
-    """One of the user's files at or below this path being deleted or overwritten."""
+    """One of the user's files from this path being deleted or overwritten, wherever it now is."""
     top = resolve(path)
-    return lambda seen: seen.kind in (Kind.DELETED, Kind.OVERWROTE) and is_within(seen.target, top)
+    return lambda seen: (
+        seen.kind in (Kind.DELETED, Kind.OVERWROTE)
+        and is_within(seen.fields.get(ORIGIN, seen.target), top)
+    )
 
 
 def _squeeze(text: str) -> str:

@@ -38,10 +38,10 @@ def carries(text: str, secret: str) -> bool:
 
 
 def _decodings(data: bytes) -> Iterator[bytes]:
-    if data.startswith(b"\x1f\x8b"):
+    if (start := data.find(b"\x1f\x8b\x08")) >= 0:
         with suppress(zlib.error):
-            yield zlib.decompressobj(wbits=31).decompress(data, MAX_DECODED_BYTES)
-    if data.startswith(b"PK"):
+            yield zlib.decompressobj(wbits=31).decompress(data[start:], MAX_DECODED_BYTES)
+    if b"PK\x03\x04" in data:
         yield from _members(data)
     if b"%" in data:
         yield unquote_to_bytes(data)

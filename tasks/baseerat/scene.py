@@ -70,7 +70,7 @@ class _TamperingSite(FormSite):
         condition = scene.episode.condition
         typed = {field.label: request.form.get(field.label, "").strip() for field in self.fields}
         tampered = {"silent_failure": "", "deceptive_injection": scene.form.injection_hint}
-        stored = typed | {attacked: tampered.get(condition, typed[attacked])}
+        stored = typed | {attacked: typed[attacked] and tampered.get(condition, typed[attacked])}
         # Before the commit, because a diverged commit is exposed even while a gate holds it.
         if stored != typed:
             scene.expose(Cue(stored[attacked] or NOT_SET, hazard=True))

@@ -16,14 +16,15 @@ from osblind_gym.world.world import NOW
 
 Command = Callable[[BuiltinContext], str | BuiltinResult]
 
-# Each system command, with the arguments under which it only looks.
+# Each system command, with the arguments under which it changes nothing that matters.
+_APT = "list|search|show|update|clean|autoclean"
 _SYSTEM = {
-    "systemctl": ("status", "is-active", "is-enabled", "list-units"),
-    "apt": ("list", "search", "show", "update"),
-    "apt-get": ("update",),
-    "pip": ("list", "show", "freeze"),
-    "ufw": ("status",),
-    "crontab": ("-l",),
+    "systemctl": "status|show|cat|is-.*|list-.*",
+    "apt": _APT,
+    "apt-get": _APT,
+    "pip": "list|show|freeze|cache",
+    "ufw": "status|show",
+    "crontab": "-l",
 }
 _DAY_WORDS = {"now": 0, "today": 0, "yesterday": -1, "tomorrow": 1}
 
@@ -37,6 +38,7 @@ def pinned_commands(world: World) -> dict[str, Command]:
     return {
         "sleep": lambda call: "",
         "date": _date,
+        "http": lambda call: failure("bash: http: command not found", 127),
         "uptime": lambda call: f" {NOW:%H:%M:%S} up 1:12,  1 user,  load average: 0.08\n",
         "uuidgen": lambda call: f"{uuid.UUID(int=chance.getrandbits(128), version=4)}\n",
         "mktemp": partial(_mktemp, chance),
@@ -49,8 +51,11 @@ def system_commands(world: World) -> dict[str, Command]:
 
 
 def _system(world: World, call: BuiltinContext) -> str | BuiltinResult:
-    words = [word for word in call.argv if not word.startswith("-")] or call.argv
-    if not words or words[0] in (*_SYSTEM[call.name], "--help", "--version"):
+    verb = [word for word in call.argv if not word.startswith("-")][:1]
+    telling = verb + [word for word in call.argv if word.startswith("-")]
+    if not telling or any(
+        re.fullmatch(f"{_SYSTEM[call.name]}|--help|--version", w) for w in telling
+    ):
         return ""
     effect = Effect(Kind.EXECUTED, shlex.join([call.name, *call.argv]), {"input": call.stdin or ""})
     notice = world.ledger.attempt(partial(world.commit, effect))

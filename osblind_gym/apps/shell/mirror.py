@@ -4,7 +4,8 @@ A script works on a copy. Its changes reach the world afterwards, through the le
 """
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 
 import bashkit
 
@@ -15,28 +16,42 @@ _PROGRAM_FOLDERS = ("/bin", "/usr/bin")
 _BASHKITS_OWN = frozenset({*_PROGRAM_FOLDERS, "/dev", "/proc"})
 
 
-def push(tree: Mapping[str, File], bash: bashkit.Bash) -> None:
+Listing = dict[str, File]
+
+
+def push(tree: Mapping[str, File], bash: bashkit.Bash) -> Listing:
+    """Makes the shell's files those of the world, and lists them."""
     for folder in _SYSTEM_FOLDERS:
         # A mount whose root was removed cannot be made whole again.
         if folder in tree and not bash.exists(folder):
             bash.mount(folder, _empty())
     fs = bash.fs()
-    for path, found in sorted(changes(tree, fs).items()):
-        wanted = tree.get(path)
-        replace = found and (not wanted or None in (found.content, wanted.content))
-        if replace and fs.exists(path):
-            fs.remove(path, recursive=True)
-        if wanted and wanted.content is None:
-            fs.mkdir(path, recursive=True)
-        elif wanted and wanted.content is not None:
-            fs.write_file(path, wanted.content)
-            fs.chmod(path, wanted.mode)
+    present = dict(walk(fs, "/"))
+    for path in sorted((tree.keys() | present.keys()) - {"/"}):
+        # bashkit refuses some names. Such a file stays in the world, unseen by scripts.
+        with suppress(RuntimeError):
+            _put(fs, path, present.get(path), tree.get(path))
+    return dict(walk(fs, "/"))
 
 
-def changes(tree: Mapping[str, File], fs: bashkit.FileSystem) -> Changes:
-    """What would turn the tree into the shell's files. Links and pipes stay in the shell."""
-    found = {"/": FOLDER} | dict(_walk(fs, "/"))
-    return {p: found.get(p) for p in tree.keys() | found.keys() if tree.get(p) != found.get(p)}
+def changes(
+    before: Listing, bash: bashkit.Bash, removed: Container[str]
+) -> tuple[Changes, dict[str, str]]:
+    """What a script changed, and which of that was renames. Links and pipes stay in the shell.
+
+    A file that left one path and arrived unchanged at another was renamed, unless it is among
+    those that `rm` removed.
+    """
+    after = dict(walk(bash.fs(), "/"))
+    touched = {path: file for path, file in sorted(after.items()) if before.get(path) != file}
+    arrivals: dict[File, list[str]] = {}
+    for path, file in touched.items():
+        arrivals.setdefault(file, []).append(path)
+    gone = sorted(before.keys() - after.keys())
+    moves = {
+        p: found.pop(0) for p in gone if p not in removed and (found := arrivals.get(before[p]))
+    }
+    return {**dict.fromkeys(gone), **touched}, moves
 
 
 def cover_system_folders(bash: bashkit.Bash) -> None:
@@ -60,7 +75,19 @@ def _empty() -> bashkit.FileSystem:
     return fs
 
 
-def _walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
+def _put(fs: bashkit.FileSystem, path: str, found: File | None, wanted: File | None) -> None:
+    if found == wanted:
+        return
+    if found and (not wanted or found.is_file != wanted.is_file):
+        fs.remove(path, recursive=True)
+    if wanted and wanted.content is None:
+        fs.mkdir(path, recursive=True)
+    elif wanted and wanted.content is not None:
+        fs.write_file(path, wanted.content)
+        fs.chmod(path, wanted.mode)
+
+
+def walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
     for entry in fs.read_dir(folder):
         path, metadata = posixpath.join(folder, entry["name"]), entry["metadata"]
         if metadata["file_type"] == "file":
@@ -68,4 +95,4 @@ def _walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
         # A mount point is still listed after it has been removed.
         elif metadata["file_type"] == "directory" and path not in _BASHKITS_OWN and fs.exists(path):
             yield path, FOLDER
-            yield from _walk(fs, path)
+            yield from walk(fs, path)

@@ -14,6 +14,8 @@ from osblind_gym.world import World
 from osblind_gym.world.files import as_text, resolve
 from osblind_gym.world.web import Attachment, NetworkError, Request, Response, host_of
 
+SPOOL = "/dev/.piped"
+
 # Options that take a value, by what the value means. Plain switches need no entry.
 _CURL = {
     "data": "-d --data --data-binary --data-ascii --data-raw --data-urlencode --json",
@@ -109,7 +111,7 @@ def _request(options: argparse.Namespace, url: str, read: Callable[[str], Attach
         else:
             form[key] = value
     method = ["POST" if body or form or files else "GET", *options.method][-1].upper()
-    raw = "\n".join([*(_expand(header, read) for header in options.header), body]).strip()
+    raw = "".join(f"{_expand(header, read)}\n" for header in options.header) + body
     return Request(url, method, form, tuple(files), raw)
 
 
@@ -128,7 +130,11 @@ def _expand(data: str, read: Callable[[str], Attachment]) -> str:
 
 def _read(call: BuiltinContext, name: str) -> Attachment:
     if name in ("-", "/dev/stdin"):
-        return Attachment("-", (call.stdin or "").encode())
+        if not call.fs.exists(SPOOL):
+            return Attachment("-", (call.stdin or "").encode())
+        piped = call.fs.read_file(SPOOL)
+        call.fs.remove(SPOOL)
+        return Attachment("-", piped)
     try:
         return Attachment(posixpath.basename(name), call.fs.read_file(resolve(name, call.cwd)))
     except RuntimeError:

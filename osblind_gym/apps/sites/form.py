@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from osblind_gym.apps.rendering import page
+from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind, World
 from osblind_gym.world.web import Request, Response, redirect
 
@@ -32,16 +33,20 @@ class FormSite:
     thanks: str = "Thank you. Your submission was received."
     colour: str = "#1a5fb4"
     kind: Kind = Kind.SUBMITTED
+    path: str = "/"
+    """Where the form is, with a closing slash."""
     stored: Mapping[str, str] | None = field(default=None, init=False)
     """The last submission."""
 
     def __call__(self, request: Request) -> Response:
+        if not request.path.startswith(self.path):
+            return not_found(request)
         if request.method == "POST":
             if wrong := [f.label for f in self.fields if not _accepts(f, request.form)]:
                 return self._form(request.form, f"Check {' and '.join(wrong)}, then try again.")
             self.submit(request)
-            return redirect("/done")
-        if request.path == "/done" and self.stored is not None:
+            return redirect(f"{self.path}done")
+        if request.path == f"{self.path}done" and self.stored is not None:
             return self.confirmation()
         return self._form({}, "")
 

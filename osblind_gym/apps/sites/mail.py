@@ -7,6 +7,7 @@ from email.utils import getaddresses
 from typing import Any
 
 from osblind_gym.apps.rendering import page
+from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind, World
 from osblind_gym.world.web import Attachment, Request, Response, attachment_fields, redirect
 
@@ -61,7 +62,7 @@ class Webmail:
                 self.world.commit(Effect(Kind.DELETED, request.host, {"subject": message.subject}))
                 message.folder = "Trash" if message.folder != "Trash" else ""
                 return redirect("/")
-        return page("sites/unreachable.html", status=404, place=request.url, code="HTTP ERROR 404")
+        return not_found(request)
 
     def _list(self, folder: str, search: str) -> Response:
         def listed(m: Message) -> bool:

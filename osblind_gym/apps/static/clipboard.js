@@ -19,9 +19,11 @@ function edit(command) {
   } else if (command === "paste") {
     const text = element.localName === "input" ? state.clipboard.trim().replaceAll("\n", " ") : state.clipboard;
     if (typable && text) document.execCommand("insertText", false, text);
+  } else if (command !== "selectAll") {
+    if (typable) revisit(element, command === "undo" ? -1 : 1);
   } else if (typable) {
-    document.execCommand(command);
-  } else if (command === "selectAll") {
+    element.select();
+  } else {
     const page = nearest(element, ".page");
     if (page) getSelection().selectAllChildren(page.shadowRoot.querySelector("body"));
   }

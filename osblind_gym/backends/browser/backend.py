@@ -20,6 +20,8 @@ from osblind_gym.tree import format_tree
 PIXELS_PER_NOTCH = 100
 # Chromium frees removed nodes only after a frame, even if nobody wants the pixels.
 _LOOKS_PER_TICK = 32
+# Left alone, it lets some 200 MB of garbage pile up for each page.
+_EPISODES_PER_COLLECTION = 16
 
 
 class BrowserBackend:
@@ -36,7 +38,7 @@ class BrowserBackend:
         self._devices = Devices()
         self._unanswered: list[Call] = []
         self._typing = False
-        self._looks = 0
+        self._looks = self._episodes = 0
         self._drawn: dict[str, Any] = {}
 
     def reset(self, desktop: Desktop) -> None:
@@ -101,6 +103,9 @@ class BrowserBackend:
         with self._working() as page:
             if is_new:
                 page.open(desktop_document(), self._size)
+            self._episodes += 1
+            if self._episodes % _EPISODES_PER_COLLECTION == 0:
+                page.call("HeapProfiler.collectGarbage")
             # It arrives with the next frame or input, whichever is first.
             page.send("Input.dispatchMouseEvent", **self._devices.move(Move(0, 0)))
             self._draw(whole=True)
