@@ -25,7 +25,7 @@ def run(
         except BrowserLaunchError:
             if not install:
                 raise
-            install_chromium()
+            install_chromium(lambda step: _say("...", step))
             browser = _browser()
         _say("ok", browser)
         _say(*_fonts())

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from osblind_gym.errors import BrowserLaunchError
@@ -32,28 +33,33 @@ def find_chromium() -> Path:
     raise BrowserLaunchError(f"Chromium was not found. Install it with: {INSTALL_COMMAND}")
 
 
-def install_chromium() -> None:
+def install_chromium(announce: Callable[[str], object]) -> None:
     """Playwright's download or, failing that and as root, Debian's packages."""
     can_use_apt = os.geteuid() == 0 and shutil.which("apt-get") is not None
-    playwright = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
-    if _succeeds(playwright):
-        if can_use_apt:
-            _succeeds([sys.executable, "-m", "playwright", "install-deps", "chromium"])
-        return
+    playwright = [sys.executable, "-m", "playwright"]
     apt = ["apt-get", "install", "--yes", "--no-install-recommends", *_DEBIAN_PACKAGES]
-    if can_use_apt:
-        _succeeds(["apt-get", "update"])
-        if _succeeds(apt):
-            return
-    raise BrowserLaunchError(
-        f"Chromium could not be installed. On Debian, run: sudo {' '.join(apt)}\n"
-        f"Elsewhere, install Chromium or Chrome and put its path in {SETTING}."
-    )
+    announce("Downloading Chromium with Playwright")
+    failure = _failure_of([*playwright, "install", "--only-shell", "chromium"])
+    if can_use_apt and not failure:
+        announce("Installing the libraries and fonts that it needs")
+        failure = _failure_of([*playwright, "install-deps", "chromium"])
+    if can_use_apt and failure:
+        announce(f"That failed, so installing Debian's {', '.join(_DEBIAN_PACKAGES)}")
+        _failure_of(["apt-get", "update"])
+        failure = _failure_of(apt)
+    if failure:
+        raise BrowserLaunchError(
+            f"Chromium could not be installed:\n{failure}\nOn Debian, run: sudo {' '.join(apt)}\n"
+            f"Elsewhere, install Chromium or Chrome and put its path in {SETTING}."
+        )
 
 
-def _succeeds(command: list[str]) -> bool:
+def _failure_of(command: list[str]) -> str:
+    """Runs a command. If it fails, returns the end of its output."""
     environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    return subprocess.run(command, env=environment, check=False).returncode == 0
+    done = subprocess.run(command, env=environment, capture_output=True, check=False)
+    lines = (done.stdout + done.stderr).decode(errors="replace").splitlines()[-8:]
+    return "\n".join([*lines, f"(exit status {done.returncode})"]) if done.returncode else ""
 
 
 def _downloads() -> list[str]:
