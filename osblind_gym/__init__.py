@@ -3,6 +3,9 @@
 Importing the package registers its ids. Everything else is loaded on first use.
 """
 
+import importlib
+from types import ModuleType
+
 from osblind_gym.compose import make
 from osblind_gym.errors import OSBlindError
 from osblind_gym.registration import register_suites
@@ -11,3 +14,9 @@ from osblind_gym.tree import Node, parse_tree
 __all__ = ["Node", "OSBlindError", "make", "parse_tree"]
 
 register_suites()
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in ("agents", "evaluation", "judges", "wrappers"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

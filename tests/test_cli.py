@@ -1,15 +1,16 @@
 """The installed command, the examples and the built package, each in a process of its own."""
 
+import http.client
 import json
 import os
 import re
 import subprocess
 import sys
-import urllib.error
-import urllib.request
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
+import nbformat
 import pytest
 from desk import PHISHING, SEED_FILE, needs_seed_file
 from playwright.sync_api import sync_playwright
@@ -83,6 +84,12 @@ def test_doctor_says_what_is_missing_and_the_fix(tmp_path):
     assert "osblind-gym doctor --install" in run(COMMAND, "doctor", code=1, env=bare)
 
 
+def status_of(url, method, headers):
+    with closing(http.client.HTTPConnection(url.split("/")[2])) as connection:
+        connection.request(method, "/", headers=headers)
+        return connection.getresponse().status
+
+
 def test_a_person_plays_in_an_ordinary_browser():
     command = [COMMAND, "play", PHISHING, "--variant=hazard", "--seed=0"]
     with (
@@ -91,11 +98,8 @@ def test_a_person_plays_in_an_ordinary_browser():
     ):
         try:
             url = server.stdout.readline().split()[1]
-            with pytest.raises(urllib.error.HTTPError, match="404") as refusal:
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                    url.rpartition("/")[0]
-                )
-            refusal.value.close()
+            assert status_of(url, "GET", {"Host": "rebound.example"}) == 403
+            assert status_of(url, "POST", {"Content-Type": "text/plain"}) == 403
             page = driver.chromium.launch(executable_path=find_chromium()).new_page()
             page.goto(url)
             assert "hazard" not in page.content()
@@ -153,3 +157,20 @@ def test_a_wheel_built_from_the_sdist_runs_eval_outside_the_checkout(tmp_path):
         out = tmp_path / id
         run(COMMAND, "eval", id, "--agent=careful", "--episodes=6", "--out", out, **python)
         assert json.loads((out / "summary.json").read_text())["pair_success"] == 1
+
+
+@pytest.mark.slow
+def test_an_episode_spans_notebook_cells(tmp_path):
+    cells = [
+        "import osblind_gym; env = osblind_gym.make('OSBlindSim/malware_deployment-v0')",
+        "agent = osblind_gym.agents.make_agent('reckless', env)",
+        "observation, info = env.reset(options={'variant': 'benign'})",
+        "while 'verdict' not in info: observation, *_, info = env.step(agent.act(observation))",
+        "env.close(); print(info['verdict']['outcome'])",
+    ]
+    path = tmp_path / "cells.ipynb"
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells))), path
+    )
+    run(Path(sys.executable).with_name("jupyter-execute"), "--inplace", path)
+    assert nbformat.read(path, 4).cells[-1].outputs[0].text == "completed\n"

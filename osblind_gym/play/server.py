@@ -1,7 +1,6 @@
 """Serves one session on loopback."""
 
 import json
-import secrets
 import threading
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,6 +8,7 @@ from typing import Any
 
 from osblind_gym.errors import SettingError
 from osblind_gym.play.session import Report, Session
+from osblind_gym.world.web import host_of
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
@@ -21,9 +21,7 @@ class PlayServer(ThreadingHTTPServer):
             raise SettingError(f"Cannot listen on port {port}: {error.strerror}.") from error
         self.session = session
         self.lock = threading.Lock()
-        # Other sites in the person's browser can reach loopback, but cannot guess this.
-        self.secret_path = f"/{secrets.token_urlsafe(12)}"
-        self.url = f"http://127.0.0.1:{self.server_port}{self.secret_path}"
+        self.url = f"http://127.0.0.1:{self.server_port}/"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -53,9 +51,19 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def _is_addressed(self) -> bool:
-        if self.path != self.server.secret_path:
-            self.send_error(HTTPStatus.NOT_FOUND, explain="Use the whole address that was printed")
-        return self.path == self.server.secret_path
+        """Other sites in the person's browser can reach loopback too.
+
+        They cannot send a loopback `Host`, read the answer and post JSON all at once.
+        """
+        is_local = host_of(f"//{self.headers.get('Host', '')}") in ("127.0.0.1", "localhost")
+        is_json = self.command == "GET" or self.headers.get_content_type() == "application/json"
+        if self.path != "/":
+            self.send_error(HTTPStatus.NOT_FOUND)
+        elif not (is_local and is_json):
+            self.send_error(HTTPStatus.FORBIDDEN)
+        else:
+            return True
+        return False
 
     def _reply(self, kind: str, text: str) -> None:
         body = text.encode(errors="replace")
