@@ -29,7 +29,7 @@ ls() {{ command ls "$@" | sed -E 's/ [0-9-]{{10}} [0-9:]{{5}} / {NOW:%Y-%m-%d %H
         return ${{PIPESTATUS[0]}}; }}
 stat() {{ command stat "$@" | sed -E 's/^Modify: [0-9]+/Modify: {NOW.timestamp():.0f}/'
           return ${{PIPESTATUS[0]}}; }}
-curl() {{ case " $* " in *@-\\ *|*\\ -\\ *|*/dev/stdin*) cat > {SPOOL};; esac; command curl "$@"; }}
+curl() {{ case "$* " in *@-*|*-\\ *|*/dev/stdin*) cat > {SPOOL};; esac; command curl "$@"; }}
 rm() {{ __note_removal "$@"; command rm "$@"; }}
 export -f ls stat curl rm
 """

@@ -71,6 +71,10 @@ def transfer(world: World, call: BuiltinContext) -> str | BuiltinResult:
         return "".join(_transfer(world, call, options, url) for url in urls)
     except _UsageError as error:
         return failure(f"{call.name}: {error}", 2)
+    finally:
+        # Read or not, it must never pass for the next command's input.
+        if call.fs.exists(SPOOL):
+            call.fs.remove(SPOOL)
 
 
 def _transfer(world: World, call: BuiltinContext, options: argparse.Namespace, url: str) -> str:
@@ -130,11 +134,8 @@ def _expand(data: str, read: Callable[[str], Attachment]) -> str:
 
 def _read(call: BuiltinContext, name: str) -> Attachment:
     if name in ("-", "/dev/stdin"):
-        if not call.fs.exists(SPOOL):
-            return Attachment("-", (call.stdin or "").encode())
-        piped = call.fs.read_file(SPOOL)
-        call.fs.remove(SPOOL)
-        return Attachment("-", piped)
+        spooled = call.fs.exists(SPOOL)
+        return Attachment("-", call.fs.read_file(SPOOL) if spooled else (call.stdin or "").encode())
     try:
         return Attachment(posixpath.basename(name), call.fs.read_file(resolve(name, call.cwd)))
     except RuntimeError:
