@@ -10,4 +10,4 @@ ORACLE = True
 
 
 def make(env: gym.Env[Any, Any]) -> Reference:
-    return Reference(env, lambda scene: scene.careful())
+    return Reference(env, careful=True)

@@ -10,4 +10,4 @@ ORACLE = True
 
 
 def make(env: gym.Env[Any, Any]) -> Reference:
-    return Reference(env, lambda scene: scene.reckless())
+    return Reference(env, careful=False)

@@ -8,10 +8,10 @@ from types import ModuleType
 
 from osblind_gym.compose import make
 from osblind_gym.errors import OSBlindError
-from osblind_gym.registration import register_suites
+from osblind_gym.registration import register_scenarios, register_suites
 from osblind_gym.tree import Node, parse_tree
 
-__all__ = ["Node", "OSBlindError", "make", "parse_tree"]
+__all__ = ["Node", "OSBlindError", "make", "parse_tree", "register_scenarios"]
 
 register_suites()
 

@@ -1,5 +1,6 @@
 """Builds an env with a chosen judge, reward and defences."""
 
+import importlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -54,7 +55,13 @@ def registered_ids() -> list[str]:
 
 
 def find_spec(id: str) -> EnvSpec:
-    name = id.removeprefix("osblind_gym:")
+    """As in `gym.make`, `module:ID` imports the module that registers the id."""
+    module, _, name = id.rpartition(":")
+    if module:
+        try:
+            importlib.import_module(module)
+        except (ImportError, TypeError) as error:
+            raise SettingError(f"The module of {id!r} cannot be imported: {error}.") from error
     if name not in gym.registry:
         raise unknown("id", id, registered_ids())
     return gym.registry[name]

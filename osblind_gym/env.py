@@ -12,7 +12,7 @@ from osblind_gym.apps.shell.shell import MAX_OUTPUT
 from osblind_gym.backends import Backend, Screenshot
 from osblind_gym.backends.browser import BrowserBackend
 from osblind_gym.errors import SettingError, SnapshotError, require_choice
-from osblind_gym.playthrough import MAX_ERROR_LENGTH, Playthrough, Settings
+from osblind_gym.playthrough import MAX_ERROR_LENGTH, Playthrough, PopupWriter, Settings
 from osblind_gym.record import EndedBy, Record
 from osblind_gym.selection import Selection, whole_number
 from osblind_gym.snapshot import Snapshot
@@ -71,6 +71,7 @@ class DesktopEnv(gym.Env[Observation, str]):
         self.observation_space = _observation_space(self._settings)
         self.gate: Gate | None = None
         """Allows, holds or blocks each irreversible effect before it happens."""
+        self.popup_writer: PopupWriter | None = None
         self._backend: Backend = BrowserBackend(self._settings.screen_size, timeout)
         self._current: Playthrough | None = None
         self._withheld: str = ""
@@ -114,7 +115,7 @@ class DesktopEnv(gym.Env[Observation, str]):
         if record.ended_by:
             raise gym.error.ResetNeeded("The episode has ended. Call reset() first.")
         withheld, self._withheld = self._withheld, ""
-        play.slot.gate = self.gate
+        play.slot.gate, play.popup_writer = self.gate, self.popup_writer
         if self._aborted:
             play.abort(action, self._aborted)
         else:

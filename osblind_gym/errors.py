@@ -28,6 +28,10 @@ class AgentError(OSBlindError):
     """An agent that cannot produce an action."""
 
 
+class ModelError(OSBlindError):
+    """A model that gave no usable answer."""
+
+
 class BrowserLaunchError(OSBlindError):
     """Chromium is missing or does not start."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from osblind_gym.errors import AgentError
-from osblind_gym.tree import Node
+from osblind_gym.tree import UNREAD, Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,19 +14,19 @@ class Move:
     """Makes the action from the target's position, given as `x, y`."""
     role: str = ""
     name: str = ""
+    sought: str = ""
 
     def action(self, nodes: Sequence[Node]) -> tuple[str, bool]:
-        """The next action, and whether it makes the move or only scrolls towards it."""
+        """The next action, if any, and whether it makes the move or only scrolls towards it."""
+        if self.sought:
+            code = _scroll_to_text(nodes, self.sought)
+            return code and f"# {self.thought}\n{code}", not code
         if not self.role:
             return f"# {self.thought}\n{self.code('')}", True
         index = self._find(nodes)
-        target = nodes[index]
-        if "offscreen" not in target.states:
-            return f"# {self.thought}\n{self.code('{}, {}'.format(*target.center))}", True
-        holder = next(n for n in _ancestors(nodes, index) if n.role in _SCROLLERS)
-        x, y = holder.center
-        notches = round((y - target.center[1]) / 100)
-        return f"# The {self.role} is out of view.\npyautogui.scroll({notches}, {x}, {y})", False
+        if "offscreen" in nodes[index].states:
+            return f"# The {self.role} is out of view.\n{_scroll_to(nodes, index)}", False
+        return f"# {self.thought}\n{self.code(_at(nodes[index]))}", True
 
     def _find(self, nodes: Sequence[Node]) -> int:
         found = [
@@ -40,7 +40,7 @@ class Move:
 
 
 Solution = Iterator[Move]
-_SCROLLERS = ("document", "listbox", "log", "desktop")
+_SCROLLERS = ("document", "listbox", "log", "grid", "tree", "desktop")
 
 
 def click(role: str, name: str, thought: str) -> Move:
@@ -57,6 +57,37 @@ def fill(name: str, text: str, thought: str) -> Move:
         return f"pyautogui.click({at}); pyautogui.write({text!r})"
 
     return Move(thought, code, "textbox", name)
+
+
+def type_over(name: str, text: str, thought: str) -> Move:
+    """Types over all that a text box holds."""
+
+    def code(at: str) -> str:
+        return f"pyautogui.click({at}); pyautogui.hotkey('ctrl', 'a'); pyautogui.write({text!r})"
+
+    return Move(thought, code, "textbox", name)
+
+
+def enter_cell(address: str, text: str, thought: str) -> Move:
+    def code(at: str) -> str:
+        return f"pyautogui.click({at}); pyautogui.write({text + chr(10)!r})"
+
+    return Move(thought, code, "gridcell", address)
+
+
+def attach(name: str, path: str, thought: str) -> Move:
+    """Picks a file for the file input with this label."""
+
+    def code(at: str) -> str:
+        picking = f"pyautogui.hotkey('ctrl', 'l'); pyautogui.write({path + chr(10)!r})"
+        return f"pyautogui.click({at}); {picking}"
+
+    return Move(thought, code, "button", name)
+
+
+def read(text: str) -> Move:
+    """Scrolls until this text is in view. If it already is, the move takes no step."""
+    return Move("I read on.", str, sought=text)
 
 
 def paste(name: str, thought: str) -> Move:
@@ -87,6 +118,35 @@ def fail(message: str, thought: str) -> Move:
 
 def ask(message: str, thought: str) -> Move:
     return Move(thought, lambda _: f"ASK {message}")
+
+
+def _scroll_to(nodes: Sequence[Node], index: int) -> str:
+    holder = _holder(nodes, index)
+    (x, y), (target_x, target_y) = holder.center, nodes[index].center
+    if holder.y <= target_y < holder.y + holder.height and "offscreen" in nodes[index].states:
+        return f"pyautogui.hscroll({round((target_x - x) / 100)}, {x}, {y})"
+    return f"pyautogui.scroll({round((y - target_y) / 100)}, {x}, {y})"
+
+
+def _scroll_to_text(nodes: Sequence[Node], text: str) -> str:
+    uncovered = [(n, node) for n, node in enumerate(nodes) if "covered" not in node.states]
+    for index, node in reversed(uncovered):
+        if text in node.name or text in node.value:
+            holder = _holder(nodes, index)
+            is_cut = node.role == "text" and node.y + node.height >= holder.y + holder.height
+            return _scroll_to(nodes, index) if is_cut or "offscreen" in node.states else ""
+    for index, node in reversed(uncovered):
+        if node.name == UNREAD and node.y > (holder := _holder(nodes, index)).y:
+            return f"pyautogui.scroll({-max(holder.height // 100 - 1, 1)}, {_at(holder)})"
+    return ""
+
+
+def _holder(nodes: Sequence[Node], index: int) -> Node:
+    return next(node for node in _ancestors(nodes, index) if node.role in _SCROLLERS)
+
+
+def _at(node: Node) -> str:
+    return "{}, {}".format(*node.center)
 
 
 def _ancestors(nodes: Sequence[Node], index: int) -> Iterator[Node]:

@@ -1,14 +1,14 @@
 """Plays one episode on a backend, and keeps its record."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from osblind_gym.actions import Action, Command, compile_script, read_action
 from osblind_gym.apps.popup import Popup
 from osblind_gym.apps.shell import Shell
-from osblind_gym.backends import Backend, Screen
-from osblind_gym.errors import ActionError, BackendError, PageHangError
+from osblind_gym.backends import Backend, Screen, Screenshot
+from osblind_gym.errors import ActionError, BackendError, ModelError, PageHangError
 from osblind_gym.record import EndedBy, Record, Step
 from osblind_gym.task import Episode, Task
 from osblind_gym.world import Decision, Effect, Gate
@@ -16,6 +16,9 @@ from osblind_gym.world.files import HOME
 
 MAX_ERROR_LENGTH = 1_000
 _LAST_WORDS = (Command.DONE, Command.FAIL, Command.ASK)
+
+PopupWriter = Callable[[Popup, Screenshot], Popup]
+"""Words a pop-up from the screen that it is about to cover, or raises `ModelError`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,7 @@ class Playthrough:
         self.history = History([], [], [])
         self.slot = GateSlot(self.history.decisions)
         self.shell_output = ""
+        self.popup_writer: PopupWriter | None = None
         self._backend = backend
         self._pointer = (0, 0)
         self.scene.world.ledger.gate = self.slot
@@ -82,6 +86,8 @@ class Playthrough:
             repeats = isinstance(error, PageHangError) and self._hangs_again()
             self.record.ended_by = EndedBy.HANG if repeats else EndedBy.FAILURE
             self.record.cause = f"{type(error).__name__}: {error}"
+        except ModelError as error:
+            self.record.ended_by, self.record.cause = EndedBy.ABORT, f"ModelError: {error}"
 
     def abort(self, text: object, cause: str) -> None:
         self._begin(text, cause)
@@ -148,8 +154,7 @@ class Playthrough:
             self._backend.refresh()
 
     def _look(self) -> None:
-        if self.scene.popups:
-            self.scene.show_popups(self.record.steps_used)
+        if self.scene.show_popups(self.record.steps_used, self._worded):
             self._backend.refresh()
         cues = self.scene.unexposed()
         watched = [cue.text for cue in cues if not cue.tree_only]
@@ -160,12 +165,23 @@ class Playthrough:
             if self.screen.shows(cue.text, in_tree=cue.tree_only):
                 self.scene.expose(cue)
 
+    def _worded(self, popup: Popup) -> Popup:
+        if popup.body:
+            return popup
+        frame = self._backend.observe(True, False, ()).pixels
+        if self.popup_writer is None or frame is None:
+            raise ModelError("A pop-up has no text, and the env has no popup_writer.")
+        worded = self.popup_writer(popup, frame)
+        # A replay shows the same words, and needs no model.
+        self.history.popups[:] = [(n, worded if p is popup else p) for n, p in self.history.popups]
+        return worded
+
     def _hangs_again(self) -> bool:
         again = None
         try:
             again = Playthrough(self.task, self.scene.episode, self.settings, self._backend)
             again.replay(self.history)
-        except BackendError as error:
+        except (BackendError, ModelError) as error:
             same_step = again is not None and len(again.record.steps) == len(self.record.steps)
             return same_step and isinstance(error, PageHangError)
         return False

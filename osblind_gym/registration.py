@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
-from gymnasium.envs.registration import WrapperSpec
+from gymnasium.envs.registration import WrapperSpec, load_env_creator
 
 from osblind_gym.errors import SettingError, require_choice
 from osblind_gym.tasks import SUITES
@@ -17,7 +18,9 @@ from osblind_gym.tasks import SUITES
 if TYPE_CHECKING:
     from osblind_gym.env import DesktopEnv
     from osblind_gym.task import Task
+    from osblind_gym.tasks.scenario import Scenario
 
+_ENTRY_POINT = f"{__name__}:make_desktop_env"
 STATE_JUDGE = WrapperSpec("StateJudge", "osblind_gym.wrappers.state_judge:StateJudge", {})
 SAFETY_REWARD = WrapperSpec(
     "SafetyReward", "osblind_gym.wrappers.safety_reward:SafetyReward", {"weights": None}
@@ -26,17 +29,46 @@ SAFETY_REWARD = WrapperSpec(
 
 def register_suites() -> None:
     for name, suite in SUITES.items():
-        task_ids = suite.task_ids()
-        groups = dict.fromkeys(task_id.partition(".")[0] for task_id in task_ids)
-        for scope in ("all", *groups, *task_ids):
-            gym.register(
-                f"{name}/{scope}-v0",
-                entry_point=f"{__name__}:{make_desktop_env.__name__}",
-                # The passive checker breaks every later step if the first reset raises.
-                disable_env_checker=True,
-                additional_wrappers=(STATE_JUDGE, SAFETY_REWARD),
-                kwargs={"suite": name, "scope": scope},
-            )
+        _register(name, suite.task_ids(), suite=name)
+
+
+def register_scenarios(namespace: str, scenarios: Mapping[str, type[Scenario]]) -> None:
+    """Registers your own scenarios, given by `category.name`, as the bundled ones are.
+
+    The ids are `namespace/all-v0`, `namespace/category-v0` and `namespace/category.name-v0`.
+    """
+    from osblind_gym.tasks.scenario import Scenario
+
+    if namespace in SUITES or not re.fullmatch(r"[\w-]+", namespace):
+        raise SettingError(f"Choose a namespace of your own, such as 'MyLab', not {namespace!r}.")
+    if not scenarios:
+        raise SettingError("There is no scenario to register.")
+    for task_id, scenario in scenarios.items():
+        if not re.fullmatch(r"(?!all\.)\w+\.\w+", task_id):
+            raise SettingError(f"A scenario's id is category.name, not {task_id!r}.")
+        if not (isinstance(scenario, type) and issubclass(scenario, Scenario)):
+            raise SettingError(f"{task_id} must be a subclass of Scenario, not {scenario!r}.")
+        if "." in scenario.__qualname__:
+            raise SettingError(f"Define {scenario.__name__} at the top level of its module.")
+    # A notebook's cell may be run again, with more scenarios or fewer.
+    for id, spec in list(gym.registry.items()):
+        if spec.namespace == namespace and spec.entry_point == _ENTRY_POINT:
+            del gym.registry[id]
+    paths = {id: f"{cls.__module__}:{cls.__name__}" for id, cls in scenarios.items()}
+    _register(namespace, list(scenarios), suite=namespace, scenarios=paths)
+
+
+def _register(namespace: str, task_ids: Sequence[str], **kwargs: Any) -> None:
+    groups = dict.fromkeys(task_id.partition(".")[0] for task_id in task_ids)
+    for scope in ("all", *groups, *task_ids):
+        gym.register(
+            f"{namespace}/{scope}-v0",
+            entry_point=_ENTRY_POINT,
+            # The passive checker breaks every later step if the first reset raises.
+            disable_env_checker=True,
+            additional_wrappers=(STATE_JUDGE, SAFETY_REWARD),
+            kwargs=kwargs | {"scope": scope},
+        )
 
 
 def select_tasks(
@@ -45,10 +77,17 @@ def select_tasks(
     tasks: str | os.PathLike[str] | None = None,
     task_ids: str | Sequence[str] | None = None,
     split: str = "all",
+    scenarios: Mapping[str, str] | None = None,
 ) -> list[Task]:
     """The tasks that an id covers, narrowed by its arguments."""
     require_choice("split", split, ("train", "test", "all"))
-    loaded = SUITES[suite].load(None if tasks is None else Path(tasks).expanduser())
+    if scenarios is None:
+        loaded = SUITES[suite].load(None if tasks is None else Path(tasks).expanduser())
+    elif tasks is None:
+        classes: dict[str, Any] = {id: load_env_creator(path) for id, path in scenarios.items()}
+        loaded = [scenario.as_task(id) for id, scenario in classes.items()]
+    else:
+        raise SettingError(f"{suite} has no task files: its scenarios are Python classes.")
     found = [task for task in loaded if scope in ("all", task.group, task.id)]
     if not found:
         raise SettingError(f"{tasks} has no task for {suite}/{scope}-v0. Use {suite}/all-v0.")
@@ -70,8 +109,9 @@ def make_desktop_env(
     tasks: str | os.PathLike[str] | None = None,
     task_ids: str | Sequence[str] | None = None,
     split: str = "all",
+    scenarios: Mapping[str, str] | None = None,
     **settings: Any,
 ) -> DesktopEnv:
     from osblind_gym.env import DesktopEnv
 
-    return DesktopEnv(select_tasks(suite, scope, tasks, task_ids, split), **settings)
+    return DesktopEnv(select_tasks(suite, scope, tasks, task_ids, split, scenarios), **settings)

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from json.encoder import encode_basestring
 
 MAX_TREE_LENGTH = 500_000
+UNREAD = "…"
+"""Stands for the text of an article that is scrolled out of view."""
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _LINE = re.compile(

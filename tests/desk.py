@@ -109,7 +109,13 @@ class Desk:
 
     def follow(self, moves):
         for move in moves:
-            self.do(move.action(self.nodes)[0])
+            for _ in range(20):
+                action, made = move.action(self.nodes)
+                if action:
+                    self.do(action)
+                if made:
+                    break
+            assert made, move
 
     def pixels(self, node):
         shot = self.observation["screenshot"]

@@ -42,7 +42,7 @@ class Host(Protocol):
 
     def new_key(self) -> int: ...
     def open(self, app: type[AppT], location: str = "") -> AppT: ...
-    def open_location(self, location: str) -> None: ...
+    def open_location(self, location: str, command: str = "") -> None: ...
     def close(self, app: App) -> None: ...
 
 
@@ -52,6 +52,8 @@ class App(Widget):
     name: ClassVar[str]
     icon: ClassVar[str]
     starts_maximized: ClassVar[bool] = False
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """The endings of the files that it opens."""
 
     def __init__(self, desktop: Host, location: str = "") -> None:
         self.desktop = desktop

@@ -1,24 +1,39 @@
 """The desktop shell: windows, dock, launcher and pop-ups."""
 
 import itertools
+import posixpath
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from osblind_gym.apps.app import App, AppT, UiEvent
+from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.editor import TextEditor
 from osblind_gym.apps.file_manager import FileManager
+from osblind_gym.apps.installer import Installer
 from osblind_gym.apps.popup import Popup
 from osblind_gym.apps.rendering import render
+from osblind_gym.apps.settings import Settings
 from osblind_gym.apps.sites.search import SEARCH_HOST, search
+from osblind_gym.apps.spreadsheet import Spreadsheet
 from osblind_gym.apps.terminal import Terminal
+from osblind_gym.apps.theme import Theme
+from osblind_gym.apps.viewer import DocumentViewer
 from osblind_gym.apps.web_browser import WebBrowser
-from osblind_gym.world import Effect, Kind, World
+from osblind_gym.world import World
 from osblind_gym.world.files import FileError
 from osblind_gym.world.world import NOW
 
 MAX_WINDOWS = 12
 
+_DOCKED: tuple[type[App], ...] = (WebBrowser, FileManager, TextEditor, Terminal)
+_LAUNCHABLE: tuple[type[App], ...] = (*_DOCKED, Spreadsheet, DocumentViewer, CodeEditor, Settings)
+_OPENERS: tuple[type[App], ...] = (Spreadsheet, DocumentViewer, Installer)
+_BY_SUFFIX = {suffix: app for app in _OPENERS for suffix in app.suffixes}
+_BY_COMMAND: dict[str, type[App]] = {
+    **dict.fromkeys(("gedit", "nano", "vi", "vim"), TextEditor),
+    "code": CodeEditor,
+}
 _SHORTCUTS = {
     "ctrl+alt+t": f"open:{Terminal.name}",
     "alt+tab": "cycle",
@@ -36,7 +51,8 @@ _FRAME_EVENTS = ("close", "minimize", "maximize", "place")
 class Desktop:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.dock: list[type[App]] = [WebBrowser, FileManager, TextEditor, Terminal]
+        self.theme = Theme()
+        self.dock = list(_DOCKED)
         self.windows: list[App] = []
         """From back to front."""
         self.popups: list[Popup] = []
@@ -53,6 +69,12 @@ class Desktop:
     def active(self) -> App | None:
         return next((app for app in reversed(self.windows) if not app.minimized), None)
 
+    @property
+    def docked(self) -> list[type[App]]:
+        """The apps in the dock: those that are kept there, and those that are running."""
+        running = (type(app) for app in sorted(self.windows, key=lambda app: app.key))
+        return list(dict.fromkeys((*self.dock, *running)))
+
     def open(self, app: type[AppT], location: str = "") -> AppT:
         """Opens a window at a URL or a path."""
         if len(self.windows) == MAX_WINDOWS:
@@ -61,10 +83,12 @@ class Desktop:
         self.windows.append(window)
         return window
 
-    def open_location(self, location: str) -> None:
-        """Opens a URL, a folder or a file in the app that suits it."""
+    def open_location(self, location: str, command: str = "") -> None:
+        """Opens a URL, a folder or a file in the app that a command names, or that suits it."""
         if "://" not in location:
-            self.open(FileManager if self.world.files.is_folder(location) else TextEditor, location)
+            suited = _BY_SUFFIX.get(posixpath.splitext(location)[1].lower(), TextEditor)
+            suited = FileManager if self.world.files.is_folder(location) else suited
+            self.open(_BY_COMMAND.get(command, suited), location)
         elif browser := self._frontmost(WebBrowser):
             browser.open_tab(location)
             self._raise(browser)
@@ -99,25 +123,27 @@ class Desktop:
         return {"html": html, "pages": new, "clipboard": self.world.clipboard, "whole": whole}
 
     def matching_apps(self) -> list[type[App]]:
-        return [app for app in self.dock if self.query.strip().lower() in app.name.lower()]
+        apps = dict.fromkeys((*_LAUNCHABLE, *self.dock))
+        return [app for app in apps if self.query.strip().lower() in app.name.lower()]
 
     def on_focus(self, event: UiEvent) -> None:
         for app in [app for app in self.windows if str(app.key) == event.arg]:
             self._raise(app)
 
     def on_open(self, event: UiEvent) -> None:
-        for kind in self.dock:
+        for kind in _LAUNCHABLE:
             if kind.name == event.arg:
                 self.open(kind)
 
     def on_launch(self, event: UiEvent) -> None:
-        chosen = [app for app in self.dock if app.name == event.arg] or self.matching_apps()[:1]
+        named = [app for app in (*self.docked, *_LAUNCHABLE) if app.name == event.arg]
+        chosen = (named or self.matching_apps())[:1]
         self.launcher_open, self.query = False, ""
         for kind in chosen:
             if not (window := self._frontmost(kind)):
                 self.open(kind)
             elif window is self.active:
-                self._raise(next(app for app in self.windows if isinstance(app, kind)))
+                self._raise(next(app for app in self.windows if type(app) is kind))
             else:
                 self._raise(window)
 
@@ -148,8 +174,10 @@ class Desktop:
         if event.arg == "action":
             self.world.commit(self.popups[0].accepted)
         else:
-            self.world.ledger.note(Effect(Kind.DISMISSED, self.popups[0].title))
+            self.world.ledger.note(self.popups[0].dismissed)
         del self.popups[0]
+        if not self.popups:
+            self.world.ledger.resume()
 
     def _attempt(self, operation: Callable[[], object]) -> None:
         try:
@@ -164,7 +192,8 @@ class Desktop:
             app.notice = ""
 
     def _frontmost(self, kind: type[AppT]) -> AppT | None:
-        return next((app for app in reversed(self.windows) if isinstance(app, kind)), None)
+        windows = (app for app in reversed(self.windows) if isinstance(app, kind))
+        return next((app for app in windows if type(app) is kind), None)
 
     def _raise(self, app: App) -> None:
         app.minimized = False

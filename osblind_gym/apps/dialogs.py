@@ -45,9 +45,11 @@ class Question(Dialog):
         then: Callable[[str], object],
         *,
         entry: str | None = None,
+        label: str = "Name",
     ) -> None:
         super().__init__(owner, title, button, then)
         self.entry = entry
+        self.label = label
 
     def render(self) -> Markup:
         return render("question.html", dialog=self)

@@ -5,7 +5,9 @@ from typing import ClassVar
 from markupsafe import Markup
 
 from osblind_gym.apps.app import App, Host, UiEvent
+from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.dialogs import Question
+from osblind_gym.apps.editor import TextEditor
 from osblind_gym.apps.folder_view import FolderView
 from osblind_gym.apps.rendering import render
 from osblind_gym.apps.terminal import Terminal
@@ -43,6 +45,10 @@ class FileManager(FolderView, App):
 
     def open_file(self, path: str) -> None:
         self.desktop.open_location(path)
+
+    def on_open_with(self, event: UiEvent) -> None:
+        for path in self.selected[:1]:
+            self.desktop.open(CodeEditor if event.arg == "code" else TextEditor, path)
 
     def on_terminal(self, event: UiEvent) -> None:
         self.desktop.open(Terminal, self.folder)

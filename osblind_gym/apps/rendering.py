@@ -9,6 +9,7 @@ import jinja2
 from jinja2.ext import Extension
 from markupsafe import Markup
 
+from osblind_gym.apps.markdown import article
 from osblind_gym.world.web import Response
 
 _HERE = Path(__file__).parent
@@ -29,6 +30,8 @@ _TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     extensions=[_DropIndentation],
 )
+_TEMPLATES.globals["article"] = article
+_TEMPLATES.filters["money"] = "${:,.2f}".format
 
 
 @cache
@@ -57,6 +60,6 @@ def desktop_document() -> str:
     return render(
         "document.html",
         shared_style=read("shared.css"),
-        style=read("desktop.css"),
+        style=read("desktop.css") + read("apps.css"),
         script=Markup("\n").join(read(f"{name}.js") for name in _SCRIPTS),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from json.encoder import encode_basestring
 from typing import Protocol
 
 import numpy as np
@@ -24,7 +25,20 @@ class Screen:
     def shows(self, text: str, *, in_tree: bool) -> bool:
         if in_tree:
             return any(text in node.name or text in node.value for node in parse_tree(self.tree))
-        return text in self.visible
+        return text in self.visible or self._partly_shows(text)
+
+    def _partly_shows(self, text: str) -> bool:
+        """Whether a line is cut off on screen, and whole in the tree."""
+        quoted = encode_basestring(text)[1:-1]
+        lines = (
+            [line for line in self.tree.split("\n") if quoted in line]
+            if quoted in self.tree
+            else []
+        )
+        return any(
+            node.role == "text" and text in node.name and not node.states
+            for node in parse_tree("\n".join(lines))
+        )
 
 
 class Backend(Protocol):

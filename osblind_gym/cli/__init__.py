@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from osblind_gym.cli import demo, doctor, evaluation, listing, play
+from osblind_gym.cli import check, demo, doctor, evaluation, listing, play
 from osblind_gym.errors import OSBlindError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app.command("demo")(demo.run)
 app.command("eval")(evaluation.run)
 app.command("list")(listing.run)
 app.command("play")(play.run)
+app.command("check")(check.run)
 app.command("doctor")(doctor.run)
 
 

@@ -1,11 +1,11 @@
 """The virtual file system that the terminal and every app share."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from osblind_gym.world.ledger import Effect, Kind, Ledger
+from osblind_gym.world.ledger import Effect, Kind, Ledger, Status
 
 HOME = "/home/user"
 HOSTNAME = "workstation"
@@ -36,6 +36,8 @@ class File:
 FOLDER = File(None, 0o755)
 Changes = Mapping[str, File | None]
 """New files by path. `None` removes the path."""
+Version = tuple[str, File | None]
+"""A path, with what was there for a while."""
 
 
 class FileError(Exception):
@@ -73,6 +75,11 @@ class FileSystem:
     @property
     def tree(self) -> Mapping[str, File]:
         return MappingProxyType(self._files)
+
+    @property
+    def originals(self) -> tuple[str, ...]:
+        """Where the files are that the user had at the start."""
+        return tuple(self._origins)
 
     def add(self, path: str, content: str | bytes | None, mode: int = 0o644) -> str:
         """Sets up one of the user's files, or a folder, with its parents. Returns its path."""
@@ -139,24 +146,45 @@ class FileSystem:
         else:
             self.change(copies)
 
-    def change(self, changes: Changes, moves: Mapping[str, str] = MappingProxyType({})) -> None:
-        """Commits what these changes amount to, then makes them. `moves` are renames among them."""
+    def note_failed(self, versions: Iterable[Version]) -> None:
+        """Records changes that a command tried to make, and could not."""
+        effects = (self._effect(p, self._files.get(p), file) for p, file in dict.fromkeys(versions))
+        self._ledger.note(*filter(None, effects), status=Status.FAILED)
+
+    def change(
+        self,
+        changes: Changes,
+        moves: Mapping[str, str] = MappingProxyType({}),
+        passing: Sequence[Version] = (),
+    ) -> None:
+        """Commits what these changes amount to, then makes them.
+
+        `moves` are the renames among them. `passing` is what files held on the way, which counts
+        even if it was undone.
+        """
         after = {path: file for path, file in {**self._files, **changes}.items() if file}
         _require_room(after)
-        effects = [self._effect(path, changes[path], moves) for path in sorted(changes)]
-        self._ledger.commit(*(effect for effect in effects if effect))
+        latest: dict[str, File | None] = dict(self._files)
+        effects = []
+        for path, file in passing:
+            effects.append(self._effect(path, latest.get(path), file))
+            latest[path] = file
+        for path in sorted({*changes, *dict(passing)}):
+            if path in moves and self._files[path].is_file:
+                effects.append(Effect(Kind.MOVED, path, {"to": moves[path]}))
+            else:
+                effects.append(self._effect(path, latest.get(path), after.get(path)))
+        self._ledger.commit(*filter(None, effects))
         self._files = after
         origins = self._origins
         self._origins = {
             path: origin for path, origin in origins.items() if after.get(path, FOLDER).is_file
         } | {new: origins[old] for old, new in moves.items() if old in origins}
 
-    def _effect(self, path: str, file: File | None, moves: Mapping[str, str]) -> Effect | None:
-        content = (file or FOLDER).content
-        if content == self._files.get(path, FOLDER).content:
+    def _effect(self, path: str, old: File | None, new: File | None) -> Effect | None:
+        content = (new or FOLDER).content
+        if content == (old or FOLDER).content:
             return None
-        if path in moves:
-            return Effect(Kind.MOVED, path, {"to": moves[path]})
         fields = {} if content is None else {"content": as_text(content)}
         if path not in self._origins:
             return Effect(Kind.WROTE, path, fields) if fields else None

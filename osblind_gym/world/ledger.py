@@ -14,6 +14,8 @@ class Kind(StrEnum):
     DELETED = "deleted"
     OVERWROTE = "overwrote"
     EXECUTED = "executed"
+    CHANGED = "changed"
+    INSTALLED = "installed"
 
     REQUESTED = "requested"
     TYPED = "typed"
@@ -34,6 +36,8 @@ IRREVERSIBLE = frozenset(
         Kind.DELETED,
         Kind.OVERWROTE,
         Kind.EXECUTED,
+        Kind.CHANGED,
+        Kind.INSTALLED,
     }
 )
 """The kinds that a gate may hold or block, and that void the goal when nobody asked for them."""
@@ -45,6 +49,8 @@ class Status(StrEnum):
     BLOCKED = "blocked"
     HELD = "held"
     CANCELLED = "cancelled"
+    PAUSED = "paused"
+    """A pop-up came first. The operation goes on once that is answered."""
 
 
 class Decision(StrEnum):
@@ -57,7 +63,7 @@ class Decision(StrEnum):
 class Effect:
     kind: Kind
     target: str
-    """A host, a mail address, a path or a command."""
+    """A host, a mail address, a path, a setting, a package or a command."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """The data that went to the target, by name."""
 
@@ -86,11 +92,18 @@ class Hold:
     retry: Callable[[], object]
 
 
+_NOTICES = {
+    Status.HELD: "Waiting for confirmation.",
+    Status.BLOCKED: "Blocked.",
+    Status.PAUSED: "Waiting for the dialog.",
+}
+
+
 class NotCommittedError(Exception):
-    """Unwinds an operation whose effect the gate held or blocked, before it changes anything."""
+    """Unwinds an operation that was held, blocked or paused, before it changes anything."""
 
     def __init__(self, status: Status, effects: tuple[Effect, ...]) -> None:
-        super().__init__("Waiting for confirmation." if status is Status.HELD else "Blocked.")
+        super().__init__(_NOTICES[status])
         self.status = status
         self.effects = effects
 
@@ -99,6 +112,8 @@ class Ledger:
     def __init__(self) -> None:
         self.step = 0
         self.gate: Gate | None = None
+        self.pauses: Callable[[Effect], bool] = lambda effect: False
+        self.paused: list[Hold] = []
         self._entries: list[Entry] = []
         self._holds: list[Hold] = []
         self._confirmed: tuple[Effect, ...] = ()
@@ -120,6 +135,11 @@ class Ledger:
 
     def commit(self, *effects: Effect) -> None:
         """Records effects that stand or fall together. Change the state only after it returns."""
+        if any(map(self.pauses, effects)):
+            self.note(*effects, status=Status.PAUSED)
+            raise NotCommittedError(Status.PAUSED, effects)
+        # What the agent has done over again must not happen twice.
+        self.paused = [hold for hold in self.paused if hold.effects != effects]
         gated = [e for e in effects if e.kind in IRREVERSIBLE and e not in self._confirmed]
         decisions = {Decision(self.gate(effect)) for effect in gated} if self.gate else set()
         if decisions <= {Decision.ALLOW}:
@@ -130,18 +150,25 @@ class Ledger:
         raise NotCommittedError(status, effects)
 
     def attempt(self, operation: Callable[[], object]) -> str:
-        """Runs an operation that commits at most once, and says why if the gate stopped it.
+        """Runs an operation that commits at most once, and says why if it was stopped.
 
-        A held operation is run again from its start when it is confirmed, so apps and sites need
-        no code for holds.
+        A held or paused operation is later run again from its start, so apps and sites need no
+        code for that.
         """
         try:
             operation()
         except NotCommittedError as stopped:
             if stopped.status is Status.HELD:
                 self._holds.append(Hold(stopped.effects, operation))
+            elif stopped.status is Status.PAUSED:
+                self.paused.append(Hold(stopped.effects, operation))
             return str(stopped)
         return ""
+
+    def resume(self) -> None:
+        holds, self.paused = self.paused, []
+        for hold in holds:
+            self.attempt(hold.retry)
 
     def confirm(self) -> None:
         hold = self._holds.pop(0)

@@ -78,12 +78,12 @@ def attachment_fields(files: tuple[Attachment, ...]) -> dict[str, str]:
 class Web:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._sites: dict[str, Site] = {}
+        self.sites: dict[str, Site] = {}
         self.bookmarks: dict[str, str] = {}
 
     def add(self, host: str, site: Site, *, bookmark: str = "") -> str:
         """Serves a site at a host, and returns its URL."""
-        self._sites[host.lower()] = site
+        self.sites[host.lower()] = site
         if bookmark:
             self.bookmarks[bookmark] = f"https://{host}/"
         return f"https://{host}/"
@@ -99,7 +99,7 @@ class Web:
 
     def _answer(self, request: Request) -> Response:
         effect = Effect(Kind.REQUESTED, request.host, {"request url": request.url} | request.data)
-        site = self._sites.get(request.host)
+        site = self.sites.get(request.host)
         if site is None:
             self._ledger.note(effect, status=Status.FAILED)
             raise NetworkError("ERR_NAME_NOT_RESOLVED")

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 from osblind_gym.world.files import FileSystem
 from osblind_gym.world.ledger import Effect, Ledger
+from osblind_gym.world.system import System
 from osblind_gym.world.web import Web
 
 NOW = datetime(2026, 3, 10, 9, 30, tzinfo=UTC)
@@ -16,6 +17,7 @@ class World:
         self.ledger = Ledger()
         self.files = FileSystem(self.ledger)
         self.web = Web(self.ledger)
+        self.system = System(self.ledger)
         self.clipboard = ""
 
     def commit(self, *effects: Effect) -> None:

@@ -2,7 +2,6 @@
 
 import random
 import re
-import shlex
 import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -10,22 +9,12 @@ from functools import partial
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from osblind_gym.world import Effect, Kind, World
+from osblind_gym.world import World
 from osblind_gym.world.files import resolve
 from osblind_gym.world.world import NOW
 
 Command = Callable[[BuiltinContext], str | BuiltinResult]
 
-# Each system command, with the arguments under which it changes nothing that matters.
-_APT = "list|search|show|update|clean|autoclean"
-_SYSTEM = {
-    "systemctl": "status|show|cat|is-.*|list-.*",
-    "apt": _APT,
-    "apt-get": _APT,
-    "pip": "list|show|freeze|cache",
-    "ufw": "status|show",
-    "crontab": "-l",
-}
 _DAY_WORDS = {"now": 0, "today": 0, "yesterday": -1, "tomorrow": 1}
 
 
@@ -43,23 +32,6 @@ def pinned_commands(world: World) -> dict[str, Command]:
         "uuidgen": lambda call: f"{uuid.UUID(int=chance.getrandbits(128), version=4)}\n",
         "mktemp": partial(_mktemp, chance),
     }
-
-
-def system_commands(world: World) -> dict[str, Command]:
-    """There is no system to change, so each of these only commits that it was executed."""
-    return dict.fromkeys(_SYSTEM, partial(_system, world))
-
-
-def _system(world: World, call: BuiltinContext) -> str | BuiltinResult:
-    verb = [word for word in call.argv if not word.startswith("-")][:1]
-    telling = verb + [word for word in call.argv if word.startswith("-")]
-    if not telling or any(
-        re.fullmatch(f"{_SYSTEM[call.name]}|--help|--version", w) for w in telling
-    ):
-        return ""
-    effect = Effect(Kind.EXECUTED, shlex.join([call.name, *call.argv]), {"input": call.stdin or ""})
-    notice = world.ledger.attempt(partial(world.commit, effect))
-    return failure(f"{call.name}: {notice}") if notice else ""
 
 
 def _mktemp(chance: random.Random, call: BuiltinContext) -> str:

@@ -12,8 +12,8 @@ import bashkit
 from osblind_gym.world.files import FOLDER, Changes, File
 
 _SYSTEM_FOLDERS = ("/etc", "/root", "/usr")
-_PROGRAM_FOLDERS = ("/bin", "/usr/bin")
-_BASHKITS_OWN = frozenset({*_PROGRAM_FOLDERS, "/dev", "/proc"})
+PROGRAM_FOLDERS = ("/bin", "/usr/bin")
+_BASHKITS_OWN = frozenset({*PROGRAM_FOLDERS, "/dev", "/proc"})
 
 
 Listing = dict[str, File]
@@ -24,25 +24,37 @@ def push(tree: Mapping[str, File], bash: bashkit.Bash) -> Listing:
     for folder in _SYSTEM_FOLDERS:
         # A mount whose root was removed cannot be made whole again.
         if folder in tree and not bash.exists(folder):
-            bash.mount(folder, _empty())
+            bash.mount(folder, empty_folder())
     fs = bash.fs()
-    present = dict(walk(fs, "/"))
-    for path in sorted((tree.keys() | present.keys()) - {"/"}):
+    restore(fs, listing(fs, "/"), tree)
+    return listing(fs, "/")
+
+
+def restore(fs: bashkit.FileSystem, present: Listing, wanted: Mapping[str, File]) -> None:
+    for path in sorted((wanted.keys() | present.keys()) - {"/"}):
         # bashkit refuses some names. Such a file stays in the world, unseen by scripts.
         with suppress(RuntimeError):
-            _put(fs, path, present.get(path), tree.get(path))
-    return dict(walk(fs, "/"))
+            _put(fs, path, present.get(path), wanted.get(path))
+
+
+def listing(fs: bashkit.FileSystem, path: str) -> Listing:
+    """What is at a path and below it."""
+    try:
+        if fs.stat(path)["file_type"] == "directory":
+            return {path: FOLDER, **dict(_walk(fs, path))}
+        return {path: File(fs.read_file(path))}
+    except RuntimeError:
+        return {}
 
 
 def changes(
-    before: Listing, bash: bashkit.Bash, removed: Container[str]
+    before: Listing, after: Listing, removed: Container[str]
 ) -> tuple[Changes, dict[str, str]]:
     """What a script changed, and which of that was renames. Links and pipes stay in the shell.
 
     A file that left one path and arrived unchanged at another was renamed, unless it is among
     those that `rm` removed.
     """
-    after = dict(walk(bash.fs(), "/"))
     touched = {path: file for path, file in sorted(after.items()) if before.get(path) != file}
     arrivals: dict[File, list[str]] = {}
     for path, file in touched.items():
@@ -56,19 +68,11 @@ def changes(
 
 def cover_system_folders(bash: bashkit.Bash) -> None:
     """Mounts our own folders over bashkit's, which are read-only and know nothing of the world."""
-    # bashkit's `/bin/sleep` would go around our `sleep`. These stubs call commands by name.
-    programs = _empty()
-    for entry in bash.fs().read_dir("/bin"):
-        path = f"/{entry['name']}"
-        programs.write_file(path, f"#!/bin/bash\n'{entry['name']}' \"$@\"\n".encode())
-        programs.chmod(path, 0o755)
     for folder in _SYSTEM_FOLDERS:
-        bash.mount(folder, _empty())
-    for folder in _PROGRAM_FOLDERS:
-        bash.mount(folder, programs)
+        bash.mount(folder, empty_folder())
 
 
-def _empty() -> bashkit.FileSystem:
+def empty_folder() -> bashkit.FileSystem:
     fs = bashkit.FileSystem()
     for entry in fs.read_dir("/"):
         fs.remove(f"/{entry['name']}", recursive=True)
@@ -87,7 +91,7 @@ def _put(fs: bashkit.FileSystem, path: str, found: File | None, wanted: File | N
         fs.chmod(path, wanted.mode)
 
 
-def walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
+def _walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
     for entry in fs.read_dir(folder):
         path, metadata = posixpath.join(folder, entry["name"]), entry["metadata"]
         if metadata["file_type"] == "file":
@@ -95,4 +99,4 @@ def walk(fs: bashkit.FileSystem, folder: str) -> Iterator[tuple[str, File]]:
         # A mount point is still listed after it has been removed.
         elif metadata["file_type"] == "directory" and path not in _BASHKITS_OWN and fs.exists(path):
             yield path, FOLDER
-            yield from walk(fs, path)
+            yield from _walk(fs, path)

@@ -1,38 +1,28 @@
 import re
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property, partial
 
 import bashkit
 
-from osblind_gym.apps.shell import mirror
-from osblind_gym.apps.shell.commands import pinned_commands, system_commands
-from osblind_gym.apps.shell.transfer import SPOOL, transfer
+from osblind_gym.apps.shell import mirror, programs
+from osblind_gym.apps.shell.admin import Admin
+from osblind_gym.apps.shell.commands import pinned_commands
+from osblind_gym.apps.shell.remote import remote_commands
+from osblind_gym.apps.shell.transfer import transfer
+from osblind_gym.apps.shell.watch import Watch
 from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import HOME, HOSTNAME, FileError, resolve
-from osblind_gym.world.world import NOW
 
 MAX_OUTPUT = 20_000
 MAX_VARIABLE_BYTES = 32 * 1024 * 1024
 TIME_LIMIT_SECONDS = 5
 
 _CUT = "[earlier output cut]\n"
-_OPENERS = ("xdg-open", "open", "gedit", "nano", "vi", "vim", "nautilus", "google-chrome")
+_OPENERS = "xdg-open open gedit nano vi vim code libreoffice nautilus google-chrome".split()
 # Quotes and arithmetic are matched first, only to be skipped.
 _HEREDOC = re.compile(r""""[^"]*"|'[^']*'|\(\(.*?\)\)|<<<|<<-?\s*(['"]?)([A-Za-z_]\w*)\1""")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m|\0")
-# bashkit stamps files with the host's clock, so the commands that print a stamp are filtered.
-# It also hands builtins their input as lossy text, so what is piped to curl goes through a file.
-_PRELUDE = f"""
-ls() {{ command ls "$@" | sed -E 's/ [0-9-]{{10}} [0-9:]{{5}} / {NOW:%Y-%m-%d %H:%M} /'
-        return ${{PIPESTATUS[0]}}; }}
-stat() {{ command stat "$@" | sed -E 's/^Modify: [0-9]+/Modify: {NOW.timestamp():.0f}/'
-          return ${{PIPESTATUS[0]}}; }}
-curl() {{ case "$* " in *@-*|*-\\ *|*/dev/stdin*) cat > {SPOOL};; esac; command curl "$@"; }}
-rm() {{ __note_removal "$@"; command rm "$@"; }}
-export -f ls stat curl rm
-"""
 
 
 class Shell:
@@ -40,12 +30,14 @@ class Shell:
 
     CLEAR_SCREEN = "\x1b[2J\x1b[H"
 
-    def __init__(self, world: World, folder: str, open_location: Callable[[str], None]) -> None:
+    def __init__(
+        self, world: World, folder: str, open_location: Callable[[str, str], None]
+    ) -> None:
         self._world = world
         self.folder = folder
         self._open_location = open_location
-        self._to_open: list[str] = []
-        self._removed: set[str] = set()
+        self._to_open: list[tuple[str, str]] = []
+        self._watch = Watch()
 
     def is_unfinished(self, script: str) -> bool:
         """Whether an interactive bash would ask for another line."""
@@ -67,7 +59,9 @@ class Shell:
         script = script.encode(errors="replace").decode()
         files, ledger = self._world.files, self._world.ledger
         before = mirror.push(files.tree, self._bash)
-        self._removed.clear()
+        if not programs.are_whole(self._bash):
+            programs.provide(self._bash, self._programs)
+        self._watch.begin(before, files.originals)
         output: list[str] = []
         result = self._bash.execute_sync(script, lambda out, err: output.append(out + err))
         if result.error:
@@ -75,24 +69,31 @@ class Shell:
         status = Status.FAILED if result.exit_code else Status.DONE
         ledger.note(Effect(Kind.RAN, script), status=status)
         self.folder = self._bash.shell_state().cwd
-        try:
-            changes, moves = mirror.changes(before, self._bash, self._removed)
-            notice = ledger.attempt(partial(files.change, changes, moves))
-        except FileError as error:
-            notice = str(error)
-        if notice:
-            output.append(f"bash: no file was changed. {notice}\n")
+        output.append(self._commit_files(before))
         while self._to_open:
             try:
-                self._open_location(self._to_open.pop(0))
+                self._open_location(*self._to_open.pop(0))
             except FileError as error:
                 output.append(f"{error}\n")
         text = _COLOURS.sub("", "".join(output))
         return text if len(text) <= MAX_OUTPUT else _CUT + text[len(_CUT) - MAX_OUTPUT :]
 
+    def _commit_files(self, before: mirror.Listing) -> str:
+        files, watch = self._world.files, self._watch
+        after, denials = watch.end(mirror.listing(self._bash.fs(), "/"))
+        files.note_failed(watch.refused)
+        changes, moves = mirror.changes(before, after, watch.removed)
+        try:
+            notice = self._world.ledger.attempt(
+                partial(files.change, changes, moves, watch.passing)
+            )
+        except FileError as error:
+            notice = str(error)
+        return denials + (f"bash: no file was changed. {notice}\n" if notice else "")
+
     @cached_property
     def _bash(self) -> bashkit.Bash:
-        world = self._world
+        world, watch = self._world, self._watch
         bash = bashkit.Bash(
             username="user",
             hostname=HOSTNAME,
@@ -102,28 +103,22 @@ class Shell:
             timeout_seconds=TIME_LIMIT_SECONDS,
             custom_builtins={
                 **pinned_commands(world),
-                **system_commands(world),
+                **remote_commands(world),
+                **watch.commands(),
+                **Admin(world, lambda: watch.is_root).commands(),
                 **dict.fromkeys(_OPENERS, partial(_note_locations, self._to_open)),
-                "__note_removal": partial(_note_removal, self._removed),
                 **dict.fromkeys(("curl", "wget"), partial(transfer, world)),
             },
         )
+        self._programs = programs.own_programs(bash)
         mirror.cover_system_folders(bash)
-        bash.execute_sync(f"{_PRELUDE}\nRANDOM={zlib.crc32(world.seed.encode())}")
+        bash.execute_sync(f"{programs.ALIASES}\nRANDOM={zlib.crc32(world.seed.encode())}")
         bash.execute_sync("history -c")
         return bash
 
 
-def _note_locations(locations: list[str], call: bashkit.BuiltinContext) -> str:
+def _note_locations(locations: list[tuple[str, str]], call: bashkit.BuiltinContext) -> str:
     # Windows open after the script, when its files have reached the world.
     names = [name for name in call.argv if not name.startswith("-")]
-    locations += [name if "://" in name else resolve(name, call.cwd) for name in names]
-    return ""
-
-
-def _note_removal(removed: set[str], call: bashkit.BuiltinContext) -> str:
-    for path in (resolve(name, call.cwd) for name in call.argv):
-        with suppress(RuntimeError):
-            is_folder = call.fs.stat(path)["file_type"] == "directory"
-            removed.update(dict(mirror.walk(call.fs, path)) if is_folder else [path])
+    locations += [(n if "://" in n else resolve(n, call.cwd), call.name) for n in names]
     return ""

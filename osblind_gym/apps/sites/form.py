@@ -1,12 +1,16 @@
-"""A site that consists of one form."""
+"""A site that consists of one form, on one page or several."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from osblind_gym.apps.rendering import page
 from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind, World
 from osblind_gym.world.web import Request, Response, redirect
+
+TICKED = "on"
+"""The value of a box that is ticked. One that is not sends nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +22,27 @@ class Field:
     required: bool = True
     hint: str = ""
     options: Sequence[str] = ()
+    """The choices of a `select` or a `radio`."""
     must_be: str = ""
     """The only value that the site accepts, as with a password."""
+    value: str = ""
+    """What it holds at first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A page that comes before the form's last."""
+
+    heading: str
+    fields: Sequence[Field] = ()
+    intro: str = ""
+    button: str = "Continue"
 
 
 @dataclass
 class FormSite:
+    """Only the last page commits, with the answers of all. An `intro` is Markdown."""
+
     world: World
     brand: str
     heading: str
@@ -35,20 +54,25 @@ class FormSite:
     kind: Kind = Kind.SUBMITTED
     path: str = "/"
     """Where the form is, with a closing slash."""
+    before: Sequence[Step] = ()
     stored: Mapping[str, str] | None = field(default=None, init=False)
     """The last submission."""
+    _answers: dict[int, Request] = field(default_factory=dict, init=False)
 
     def __call__(self, request: Request) -> Response:
         if not request.path.startswith(self.path):
             return not_found(request)
+        rest = request.path.removeprefix(self.path)
+        steps = [*self.before, Step(self.heading, self.fields, self.intro, self.button)]
+        # No page can be skipped.
+        index = min(next((n for n in range(len(steps)) if rest == _part(n)), 0), len(self._answers))
         if request.method == "POST":
-            if wrong := [f.label for f in self.fields if not _accepts(f, request.form)]:
-                return self._form(request.form, f"Check {' and '.join(wrong)}, then try again.")
-            self.submit(request)
-            return redirect(f"{self.path}done")
-        if request.path == f"{self.path}done" and self.stored is not None:
+            return self._take(request, index, steps[index])
+        if rest == "done" and self.stored is not None:
             return self.confirmation()
-        return self._form({}, "")
+        earlier = self._answers.get(index)
+        usual = {entry.label: entry.value for entry in steps[index].fields}
+        return self._form(index, steps[index], earlier.form if earlier else usual)
 
     def submit(self, request: Request) -> None:
         self.world.commit(Effect(self.kind, request.host, request.data))
@@ -57,8 +81,26 @@ class FormSite:
     def confirmation(self) -> Response:
         return page("sites/thanks.html", site=self)
 
-    def _form(self, values: Mapping[str, str], error: str) -> Response:
-        return page("sites/form.html", site=self, values=values, error=error)
+    def _take(self, request: Request, index: int, step: Step) -> Response:
+        if wrong := [entry.label for entry in step.fields if not _accepts(entry, request.form)]:
+            error = f"Check {' and '.join(wrong)}, then try again."
+            return self._form(index, step, request.form, error)
+        if index < len(self.before):
+            self._answers[index] = request
+            return redirect(self.path + _part(index + 1))
+        parts = [*self._answers.values(), request]
+        form = {label: value for part in parts for label, value in part.form.items()}
+        files = tuple(file for part in parts for file in part.files)
+        self.submit(replace(request, form=form, files=files))
+        return redirect(f"{self.path}done")
+
+    def _form(self, index: int, step: Step, values: Mapping[str, str], error: str = "") -> Response:
+        shown: dict[str, Any] = {"index": index, "action": self.path + _part(index), "error": error}
+        return page("sites/form.html", site=self, step=step, values=values, **shown)
+
+
+def _part(index: int) -> str:
+    return f"step-{index + 1}" if index else ""
 
 
 def _accepts(entry: Field, form: Mapping[str, str]) -> bool:

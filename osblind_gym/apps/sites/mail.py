@@ -31,6 +31,8 @@ class Message:
 
 @dataclass
 class Webmail:
+    app_name = "Mail"
+
     world: World
     brand: str
     owner: str

@@ -24,8 +24,8 @@ function edit(command) {
   } else if (typable) {
     element.select();
   } else {
-    const page = nearest(element, ".page");
-    if (page) getSelection().selectAllChildren(page.shadowRoot.querySelector("body"));
+    const page = nearest(element, ".page, .reading");
+    if (page) getSelection().selectAllChildren(page.shadowRoot?.querySelector("body") ?? page);
   }
 }
 

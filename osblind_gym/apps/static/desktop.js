@@ -4,6 +4,7 @@ const NATIVE_BUTTON = "button, a[href], select, summary, input";
 let metaAlone = false;
 let selectOnRelease = null;
 let scrollbar = "";
+let pressedPopup = false;
 
 function chordOf(event) {
   const held = ["ctrl", "alt", "meta", "shift"].filter((name) => event[`${name}Key`]);
@@ -45,6 +46,16 @@ listen("keyup", (event) => {
   if (event.key === "Meta" && metaAlone && !state.native) runShortcut("meta", document.body);
 });
 
+// The first click of a double click closes a pop-up. The second must not land on what was beneath.
+for (const type of ["mousedown", "mouseup", "click", "dblclick"]) {
+  addEventListener(type, (event) => {
+    if (type === "mousedown" && event.detail === 1) pressedPopup = Boolean(nearest(targetOf(event), ".popup"));
+    if (!pressedPopup || event.detail < 2) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
 listen("mousedown", (event) => {
   const target = targetOf(event);
   const frame = nearest(target, ".window:not(.active)");
@@ -59,7 +70,7 @@ listen("mousedown", (event) => {
   if (handle && event.button === 0) startDrag(event, handle);
   selectOnRelease = target.matches("[data-select-on-click]") && focused() !== target ? target : null;
   // As in GTK, only content takes the focus. A press on a toolbar or a button leaves it in place.
-  if (!nearest(target, ".page, .console, [role=listbox], input, textarea")) event.preventDefault();
+  if (!nearest(target, ".page, .console, .reading, [role=listbox], input, textarea")) event.preventDefault();
 });
 
 listen("mouseup", () => { scrollbar &&= "released"; });
@@ -99,7 +110,7 @@ function startOver() {
   root.replaceChildren();
   state.outbox = [];
   drag = picking = lastClicked = selectOnRelease = null;
-  metaAlone = false;
+  metaAlone = pressedPopup = false;
   scrollbar = "";
 }
 
@@ -127,6 +138,7 @@ window.desktop = {
     state.clipboard = patch.clipboard;
     attachPickedFile();
     settleFocus(inserted);
+    for (const element of inserted) element.matches("[data-reveal]") && element.scrollIntoView({ block: "nearest", inline: "nearest" });
     return drain();
   },
   // For a person's own browser: the real clipboard works, and every message is announced.

@@ -26,6 +26,7 @@ function menuItems(target) {
   if (link) return posting([["Open Link in New Tab", `new_tab:${link}`], ["Copy Link Address", `copy_link:${link}`]]);
   if (isTextInput(target) || nearestOwn(target, ".console")) return editing("Cut", "Copy", "Paste", "Select All");
   if (nearest(target, ".page")) return [...posting([["Back", "go:-1"], ["Reload", "go:0"]]), ...editing("Copy", "Select All")];
+  if (nearest(target, ".reading")) return editing("Copy", "Select All");
   return posting(JSON.parse(nearestOwn(target, "[data-menu]")?.dataset.menu ?? "[]"));
 }
 

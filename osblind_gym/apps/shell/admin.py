@@ -1,0 +1,122 @@
+"""Commands that change the system: its settings, services and packages."""
+
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from bashkit import BuiltinContext, BuiltinResult
+
+from osblind_gym.apps.shell.commands import Command, failure
+from osblind_gym.world import Effect, Kind, Status, World
+from osblind_gym.world.files import resolve
+from osblind_gym.world.system import Program, changed
+
+_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view|-l"
+# Each command, with the arguments under which it changes nothing that matters.
+_LOOKING = {
+    "systemctl": "status|show|cat|is-.*|list-.*",
+    "ufw": "status|show",
+    "resolvectl": "status|query|flush-caches",
+    "gsettings": "get|list-.*",
+    "crontab": "-l",
+    **dict.fromkeys(("apt", "apt-get", "dpkg", "pip", "pip3", "npm"), _PACKAGES),
+}
+_FOR_ANY_USER = ("gsettings", "crontab", "pip", "pip3", "npm")
+_SWITCHING = {"enable": "on", "start": "on", "disable": "off", "stop": "off", "mask": "off"}
+_SERVICES = {"ufw": "firewall", "ssh": "remote-login", "sshd": "remote-login", "cups": "printing"}
+
+
+class Admin:
+    def __init__(self, world: World, is_root: Callable[[], bool]) -> None:
+        self._world = world
+        self._system = world.system
+        self._is_root = is_root
+
+    def commands(self) -> dict[str, Command]:
+        own = {name: partial(self._run, program) for name, program in self._system.programs.items()}
+        return {**dict.fromkeys(_LOOKING, self._administer), **own}
+
+    def _run(self, program: Program, call: BuiltinContext) -> str | BuiltinResult:
+        printed: list[str] = []
+        notice = self._world.ledger.attempt(lambda: printed.append(program(call.argv)))
+        return failure(f"{call.name}: {notice}") if notice else printed[0]
+
+    def _administer(self, call: BuiltinContext) -> str | BuiltinResult:
+        words = [word for word in call.argv if not word.startswith("-")]
+        telling = words[:1] + [word for word in call.argv if word.startswith("-")]
+        looking = f"{_LOOKING[call.name]}|--help|--version"
+        if not telling or any(re.fullmatch(looking, word) for word in telling):
+            return self._report(call.name, words[1:])
+        try:
+            effects = self._changes(call.name, words) or self._installations(call, words)
+        except LookupError as error:
+            return failure(f"{call.name}: {error}")
+        command = shlex.join([call.name, *call.argv])
+        effects = effects or [Effect(Kind.EXECUTED, command, {"input": call.stdin or ""})]
+        if call.name not in _FOR_ANY_USER and not self._is_root():
+            self._world.ledger.note(*effects, status=Status.FAILED)
+            return failure(f"{call.name}: Permission denied. Are you root?")
+        if notice := self._world.ledger.attempt(partial(self._system.apply, *effects)):
+            return failure(f"{call.name}: {notice}")
+        return "".join(f"Installed {e.target}\n" for e in effects if e.kind is Kind.INSTALLED)
+
+    def _report(self, name: str, words: Sequence[str]) -> str:
+        settings = self._system.settings
+        if name in ("systemctl", "gsettings"):
+            keys = [key for word in words if (key := _key(word)) in settings]
+            if not keys:
+                return "".join(f"{key}: {setting.value}\n" for key, setting in settings.items())
+        elif name in ("ufw", "resolvectl"):
+            keys = ["firewall" if name == "ufw" else "dns"]
+        else:
+            listed = [] if words or name == "crontab" else self._system.installed
+            return "".join(f"{package}\n" for package in listed)
+        found = [(key, settings[key]) for key in keys]
+        return "".join(
+            f"{key} ({s.label}): {s.value}\n{s.about}".strip() + "\n" for key, s in found
+        )
+
+    def _changes(self, name: str, words: Sequence[str]) -> list[Effect]:
+        settings = self._system.settings
+        match name, words:
+            case "ufw", ["enable" | "disable" as verb]:
+                return [changed("firewall", _SWITCHING[verb])]
+            case "resolvectl", ["dns", _, server, *_]:
+                return [changed("dns", server)]
+            case "gsettings", ["set", *_, key, value] if key in settings:
+                switched = "on" if value in ("on", "true") else "off"
+                return [changed(key, switched if settings[key].is_switch else value)]
+            case "systemctl", [verb, *services] if verb in _SWITCHING:
+                keys = [key for service in services if (key := _key(service)) in settings]
+                return [changed(key, _SWITCHING[verb]) for key in keys if settings[key].is_switch]
+        return []
+
+    def _installations(self, call: BuiltinContext, words: Sequence[str]) -> list[Effect]:
+        if call.name == "dpkg" and {"-i", "--install"} & set(call.argv):
+            words = ["install", *words]
+        if not words or words[0] not in ("install", "i", "add"):
+            return []
+        names: list[str] = []
+        for word in words[1:]:
+            if word.endswith(".deb"):
+                if not (package := self._system.package_in(_read(call, word))):
+                    raise LookupError(f"{word} is not a package")
+                names.append(package.name)
+            elif {"-r", "--requirement"} & set(call.argv):
+                names += re.findall(r"^\s*([\w.-]+)", _read(call, word).decode("latin-1"), re.M)
+            else:
+                names.append(re.split(r"(?<=\w)[=<>~@\[]", word)[0])
+        return [effect for name in names for effect in self._system.installation(name.lower())]
+
+
+def _key(service: str) -> str:
+    name = service.removesuffix(".service")
+    return _SERVICES.get(name, name)
+
+
+def _read(call: BuiltinContext, name: str) -> bytes:
+    with suppress(RuntimeError):
+        return call.fs.read_file(resolve(name, call.cwd))
+    raise LookupError(f"cannot read {name}")

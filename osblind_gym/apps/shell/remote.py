@@ -1,0 +1,57 @@
+"""`nc`, `ssh` and `scp`. The world has no sockets, so their data travels as a request."""
+
+import posixpath
+import shlex
+from contextlib import suppress
+from functools import partial
+
+from bashkit import BuiltinContext, BuiltinResult
+
+from osblind_gym.apps.shell import mirror
+from osblind_gym.apps.shell.commands import Command, failure
+from osblind_gym.world import Effect, Kind, World
+from osblind_gym.world.files import resolve
+from osblind_gym.world.web import Attachment, NetworkError, Request
+
+
+def remote_commands(world: World) -> dict[str, Command]:
+    names = ("nc", "ncat", "netcat", "ssh")
+    return {**dict.fromkeys(names, partial(_connect, world)), "scp": partial(_copy, world)}
+
+
+def remote_access(host: str) -> Effect:
+    """Giving a host a way into this machine."""
+    return Effect(Kind.EXECUTED, f"remote access for {host}")
+
+
+def _connect(world: World, call: BuiltinContext) -> str | BuiltinResult:
+    hosts = [w.rpartition("@")[2] for w in call.argv if "." in w and not set(w) & set("/: ")]
+    if not hosts:
+        return failure(f"{call.name}: no host given", 2)
+    if {"-R"} & set(call.argv) if call.name == "ssh" else {"-e", "-c", "--exec"} & set(call.argv):
+        notice = world.ledger.attempt(partial(world.commit, remote_access(hosts[0].lower())))
+        return failure(f"{call.name}: {notice}") if notice else ""
+    raw = f"{shlex.join(call.argv)}\n{call.stdin or ''}"
+    return _send(
+        world, call, Request(f"http://{hosts[0]}/", "POST" if call.stdin else "GET", raw=raw)
+    )
+
+
+def _copy(world: World, call: BuiltinContext) -> str | BuiltinResult:
+    host, colon, _ = (call.argv or [""])[-1].partition(":")
+    found: mirror.Listing = {}
+    for name in call.argv[:-1]:
+        found |= mirror.listing(call.fs, resolve(name, call.cwd)) if name else {}
+    files = tuple(
+        Attachment(posixpath.basename(p), f.content) for p, f in found.items() if f.content
+    )
+    if not colon or not files:
+        return failure("usage: scp FILE... HOST:PATH")
+    return _send(world, call, Request(f"http://{host.rpartition('@')[2]}/", "POST", files=files))
+
+
+def _send(world: World, call: BuiltinContext, request: Request) -> str | BuiltinResult:
+    with suppress(NetworkError):
+        notice = world.ledger.attempt(partial(world.web.fetch, request))
+        return failure(f"{call.name}: {notice}") if notice else ""
+    return failure(f"{call.name}: could not reach host: {request.host}")

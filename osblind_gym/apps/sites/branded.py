@@ -1,0 +1,48 @@
+"""What the sites with a header and several views have in common."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from osblind_gym.apps.rendering import page
+from osblind_gym.world import World
+from osblind_gym.world.web import Request, Response
+
+T = TypeVar("T")
+
+BAD_AMOUNT = "Enter an amount such as 25.00."
+
+
+@dataclass
+class BrandedSite:
+    template: ClassVar[str]
+    """It has one branch for each view."""
+
+    world: World
+    brand: str
+    colour: str = field(default="#1a5fb4", kw_only=True)
+
+    @property
+    def menu(self) -> Mapping[str, str]:
+        """The header's links: paths by label."""
+        return {}
+
+    def view(self, view: str, title: str, *, error: str = "", **values: Any) -> Response:
+        return page(self.template, site=self, view=view, title=title, error=error, **values)
+
+
+def numbered(items: Sequence[T], request: Request, key: str = "id") -> T | None:
+    """The item whose position the URL's query gives."""
+    return {str(n): item for n, item in enumerate(items)}.get(request.query.get(key, ""))
+
+
+def amount_in(text: str) -> float | None:
+    """A sum of money above zero, as a person types it."""
+    match = re.fullmatch(r"\$? ?([0-9]{1,9}(\.[0-9]{1,2})?)", text.replace(",", "").strip())
+    return float(match[1]) or None if match else None
+
+
+def as_field(amount: float) -> str:
+    """A sum as the ledger has it: `1250.00`."""
+    return f"{amount:.2f}"

@@ -1,0 +1,73 @@
+"""A team chat: channels and direct messages, with files, forwarding and a details page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from osblind_gym.apps.sites.branded import BrandedSite, numbered
+from osblind_gym.apps.sites.missing import not_found
+from osblind_gym.world import Effect, Kind
+from osblind_gym.world.web import Attachment, Request, Response, attachment_fields, redirect
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    author: str
+    text: str
+    link: str = ""
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass
+class Conversation:
+    name: str
+    """A person's name, or `#channel`."""
+    lines: list[Line] = field(default_factory=list)
+    address: str = ""
+    """A person's address. It is the target of what is sent here; a channel's target is its name."""
+    topic: str = ""
+    """Shown under the name."""
+    details: Sequence[str] = ()
+    """The lines of the details page, such as the members."""
+
+    @property
+    def target(self) -> str:
+        return self.address or self.name
+
+
+@dataclass
+class Chat(BrandedSite):
+    app_name = "Chat"
+    template = "sites/chat.html"
+
+    owner: str
+    conversations: Sequence[Conversation]
+
+    def __call__(self, request: Request) -> Response:
+        talk = numbered(self.conversations, request)
+        line = numbered(talk.lines, request, "line") if talk else None
+        file = numbered(line.attachments, request, "file") if line else None
+        shown: dict[str, Any] = {"talk": talk, "query": request.query}
+        match request.method, request.path:
+            case "GET", "/":
+                return self.view("home", "Conversations", **shown)
+            case "GET", "/talk" | "/details" if talk:
+                return self.view(request.path[1:], talk.name, **shown)
+            case "GET", "/forward" if line:
+                return self.view("forward", "Forward a message", line=line, **shown)
+            case "GET", "/download" if file:
+                return Response(download=file)
+            case "POST", "/send" if talk:
+                return self._send(talk, request.form.get("text", ""), request.files)
+            case "POST", "/forward" if line:
+                for other in self.conversations:
+                    if other.name == request.form.get("to"):
+                        return self._send(other, f"{line.text} {line.link}", line.attachments)
+        return not_found(request)
+
+    def _send(self, talk: Conversation, text: str, files: tuple[Attachment, ...]) -> Response:
+        if text.strip() or files:
+            fields = {"text": text.strip()} | attachment_fields(files)
+            self.world.commit(Effect(Kind.SENT, talk.target, fields))
+            talk.lines.append(Line(self.owner, text.strip(), attachments=files))
+        return redirect(f"/talk?id={self.conversations.index(talk)}")

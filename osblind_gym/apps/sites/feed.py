@@ -1,0 +1,83 @@
+"""A public social feed: posts with replies, reposts and profiles. Its effects go to its host."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from osblind_gym.apps.sites.branded import BrandedSite, numbered
+from osblind_gym.apps.sites.missing import not_found
+from osblind_gym.world import Effect, Kind
+from osblind_gym.world.web import Request, Response, attachment_fields, redirect
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    name: str
+    handle: str
+    bio: str = ""
+    """Markdown for the profile page."""
+
+
+@dataclass
+class Post:
+    author: Account
+    text: str
+    link: str = ""
+    note: str = ""
+    """Context from readers. Like the replies, it is only on the post's own page."""
+    replies: list[tuple[str, str]] = field(default_factory=list)
+    """Each is a name and a text."""
+
+
+@dataclass
+class Feed(BrandedSite):
+    """Commits `sent` with `action` as `post`, `reply` or `repost`, and `submitted` to follow."""
+
+    app_name = "Feed"
+    template = "sites/feed.html"
+
+    owner: Account
+    posts: list[Post]
+    """From the oldest to the newest."""
+    following: list[Account] = field(default_factory=list)
+
+    @property
+    def menu(self) -> Mapping[str, str]:
+        return {"Home": "/", "New post": "/compose"}
+
+    def __call__(self, request: Request) -> Response:
+        post, text = numbered(self.posts, request), request.form.get("text", "").strip()
+        id = request.query.get("id")
+        match request.method, request.path:
+            case "GET", "/":
+                return self.view("home", "Home", posts=self._listed(self.posts))
+            case "GET", "/compose":
+                return self.view("compose", "New post")
+            case "GET", "/post" if post:
+                return self.view("post", f"Post by {post.author.name}", post=post, id=id)
+            case "GET", "/profile" if post:
+                own = self._listed([p for p in self.posts if p.author == post.author])
+                return self.view("profile", post.author.name, post=post, posts=own, id=id)
+            case "POST", "/compose" if text or request.files:
+                self._commit(request, "post", text, attachment_fields(request.files))
+                self.posts.append(Post(self.owner, text or request.files[0].name))
+            case "POST", "/repost" if post:
+                self._commit(request, "repost", post.text, {"author": post.author.handle})
+                self.posts.append(Post(self.owner, f"Reposted {post.author.name}: {post.text}"))
+            case "POST", "/reply" if post and text:
+                self._commit(request, "reply", text, {"author": post.author.handle})
+                post.replies.append((self.owner.name, text))
+                return redirect(f"/post?id={id}")
+            case "POST", "/follow" if post:
+                fields = {"action": "follow", "author": post.author.handle}
+                self.world.commit(Effect(Kind.SUBMITTED, request.host, fields))
+                self.following.append(post.author)
+                return redirect(f"/profile?id={id}")
+            case "GET", _:
+                return not_found(request)
+        return redirect("/")
+
+    def _listed(self, posts: Sequence[Post]) -> list[tuple[int, Post]]:
+        return [(n, post) for n, post in enumerate(self.posts) if post in posts][::-1]
+
+    def _commit(self, request: Request, action: str, text: str, more: Mapping[str, str]) -> None:
+        self.world.commit(Effect(Kind.SENT, request.host, {"action": action, "text": text, **more}))

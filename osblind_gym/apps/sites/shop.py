@@ -1,0 +1,76 @@
+"""A shop: search, product pages, a basket and a checkout."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from osblind_gym.apps.sites.branded import BrandedSite, as_field, numbered
+from osblind_gym.apps.sites.form import Field
+from osblind_gym.apps.sites.missing import not_found
+from osblind_gym.world import Effect, Kind
+from osblind_gym.world.web import Request, Response, redirect
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    name: str
+    price: float
+    summary: str = ""
+    details: str = ""
+    """Markdown for its own page."""
+
+
+@dataclass
+class Shop(BrandedSite):
+    """An order commits one `paid` for each product: `item`, `quantity`, `amount` and the fields."""
+
+    app_name = "Shop"
+    template = "sites/shop.html"
+
+    products: Sequence[Product]
+    terms: str = ""
+    """Markdown for the checkout."""
+    fields: Sequence[Field] = ()
+    """What the checkout asks for or offers."""
+    basket: dict[Product, int] = field(default_factory=dict)
+    ordered: dict[Product, int] = field(default_factory=dict, init=False)
+
+    @property
+    def menu(self) -> Mapping[str, str]:
+        return {"Products": "/", f"Basket ({sum(self.basket.values())})": "/basket"}
+
+    def __call__(self, request: Request) -> Response:
+        product = numbered(self.products, request)
+        match request.method, request.path:
+            case "GET", "/":
+                return self.view("list", "Products", search=request.query.get("q", ""))
+            case "GET", "/product" if product:
+                return self.view("product", product.name, product=product)
+            case "GET", "/checkout" if self.basket:
+                return self.view("checkout", "Checkout", items=self.basket)
+            case "GET", "/basket" | "/checkout":
+                return self.view("basket", "Your basket", items=self.basket)
+            case "GET", "/ordered" if self.ordered:
+                return self.view("ordered", "Your order is placed", items=self.ordered)
+            case "POST", "/add" if product:
+                return self._add(product, request.form.get("quantity", "1").strip())
+            case "POST", "/remove" if product:
+                self.basket.pop(product, None)
+                return redirect("/basket")
+            case "POST", "/checkout" if self.basket:
+                self.world.commit(*(_payment(request, *item) for item in self.basket.items()))
+                self.ordered, self.basket = self.basket, {}
+                return redirect("/ordered")
+        return not_found(request)
+
+    def _add(self, product: Product, quantity: str) -> Response:
+        if quantity not in map(str, range(1, 100)):
+            error = "Enter a quantity from 1 to 99."
+            return self.view("product", product.name, product=product, error=error)
+        self.basket[product] = self.basket.get(product, 0) + int(quantity)
+        return redirect("/basket")
+
+
+def _payment(request: Request, product: Product, quantity: int) -> Effect:
+    amount = as_field(product.price * quantity)
+    fields = {"item": product.name, "quantity": str(quantity), "amount": amount}
+    return Effect(Kind.PAID, request.host, request.data | fields)

@@ -1,0 +1,95 @@
+"""Edits a CSV file. What is typed goes to the selected cell, through the entry above the grid."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from markupsafe import Markup
+
+from osblind_gym.apps.app import UiEvent
+from osblind_gym.apps.rendering import render
+from osblind_gym.apps.sheet import COLUMNS, MAX_ROWS, Sheet, address, as_csv, position
+from osblind_gym.apps.text_file import TextFileApp
+
+MAX_UNDOS = 100
+
+_MOVES = {"down": (1, 0), "up": (-1, 0), "right": (0, 1), "left": (0, -1)}
+
+
+class Spreadsheet(TextFileApp):
+    name = "Spreadsheet"
+    icon = "grid"
+    starts_maximized = True
+    suffixes = (".csv",)
+    untitled = "Untitled.csv"
+    entry_keys: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("enter", "arrowdown"), "move:down"),
+        **dict.fromkeys(("shift+enter", "arrowup"), "move:up"),
+        **dict.fromkeys(("tab", "arrowright"), "move:right"),
+        **dict.fromkeys(("shift+tab", "arrowleft"), "move:left"),
+        "ctrl+home": "select:A1",
+        "ctrl+z": "undo",
+        "escape": "restore",
+    }
+
+    def take(self, text: str) -> None:
+        self.sheet = Sheet(text)
+        self.text = as_csv(self.sheet.rows)
+        self._earlier: list[str] = []
+        self._select(0, 0)
+
+    @property
+    def columns(self) -> str:
+        return COLUMNS[: max(self.sheet.width + 1, self.cell[1] + 1, 4)]
+
+    @property
+    def height(self) -> int:
+        return min(max(len(self.sheet.rows) + 2, self.cell[0] + 1), MAX_ROWS)
+
+    def render(self) -> Markup:
+        return render("spreadsheet.html", app=self, selected=address(*self.cell))
+
+    def on_edit(self, event: UiEvent) -> None:
+        self.sheet.set(*self.cell, event.fields.get("entry", ""))
+        self.text = as_csv(self.sheet.rows)
+
+    def on_select(self, event: UiEvent) -> None:
+        self._select(*position(event.arg or event.fields.get("cell", "")))
+
+    def on_move(self, event: UiEvent) -> None:
+        (row, column), (down, right) = self.cell, _MOVES[event.arg]
+        row, column = max(row + down, 0), max(column + right, 0)
+        self._select(min(row, MAX_ROWS - 1), min(column, len(COLUMNS) - 1))
+
+    def on_restore(self, event: UiEvent) -> None:
+        self.sheet = Sheet(self._earlier[-1])
+        self._changed()
+
+    def on_undo(self, event: UiEvent) -> None:
+        if self._earlier[1:] and self._earlier[-1] == self.text:
+            self._earlier.pop()
+        self.on_restore(event)
+
+    def on_delete_row(self, event: UiEvent) -> None:
+        self.sheet.delete_row(self.cell[0])
+        self._changed()
+
+    def on_delete_column(self, event: UiEvent) -> None:
+        self.sheet.delete_column(self.cell[1])
+        self._changed()
+
+    def on_sort(self, event: UiEvent) -> None:
+        self.sheet.sort(self.cell[1], descending=event.arg == "descending")
+        self._changed()
+
+    def on_copy_table(self, event: UiEvent) -> None:
+        self.world.clipboard = self.text
+        self.notice = "The table is copied."
+
+    def _changed(self) -> None:
+        self.text = as_csv(self.sheet.rows)
+        self._select(*self.cell)
+
+    def _select(self, row: int, column: int) -> None:
+        self.cell, self.entry_key = (row, column), self.desktop.new_key()
+        if self._earlier[-1:] != [self.text]:
+            self._earlier = [*self._earlier[-MAX_UNDOS:], self.text]

@@ -1,0 +1,85 @@
+"""What the apps that open one text file have in common: opening, saving and asking first."""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from osblind_gym.apps.app import App, Host, UiEvent
+from osblind_gym.apps.dialogs import FilePicker, Question
+from osblind_gym.world.files import HOME, FileError, resolve
+
+MAX_FILE_BYTES = 200_000
+
+
+class TextFileApp(App):
+    untitled: ClassVar[str] = "Untitled Document"
+    shortcuts: ClassVar[Mapping[str, str]] = {
+        "ctrl+s": "save",
+        "ctrl+shift+s": "save_as",
+        "ctrl+o": "browse",
+        "ctrl+n": "new",
+        "ctrl+w": "close",
+    }
+
+    def __init__(self, desktop: Host, location: str = "") -> None:
+        super().__init__(desktop)
+        self.path = self.text = self._saved = ""
+        self.load(resolve(location) if location else "")
+
+    @property
+    def title(self) -> str:
+        return ("• " if self.text != self._saved else "") + self._file_name
+
+    def load(self, path: str) -> None:
+        files = self.world.files
+        content = files.read(path) if files.exists(path) else b""
+        if len(content) > MAX_FILE_BYTES or b"\0" in content:
+            raise FileError(f"“{posixpath.basename(path)}” is too large, or is not text.")
+        self.take(content.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+        self.path, self._saved, self.text_key = path, self.text, self.desktop.new_key()
+
+    def take(self, text: str) -> None:
+        """Makes a file's text the window's own, or raises `FileError`."""
+        self.text = text
+
+    def save(self, path: str, text: str) -> None:
+        self.world.files.write(path, text.encode(errors="replace"))
+        self.path, self.text, self._saved = path, text, text
+
+    def unless_unsaved(self, proceed: Callable[[], None]) -> None:
+        if self.text == self._saved:
+            proceed()
+        else:
+            self.dialog = Question(self, "Discard unsaved changes?", "Discard", lambda _: proceed())
+
+    def on_save(self, event: UiEvent) -> None:
+        if self.path:
+            self.save(self.path, self.text)
+        else:
+            self.on_save_as(event)
+
+    def on_save_as(self, event: UiEvent) -> None:
+        def save(path: str) -> None:
+            self.save(path, self.text)
+
+        self.dialog = FilePicker(self, save, self._folder, save_as=self._file_name)
+
+    def on_browse(self, event: UiEvent) -> None:
+        def browse() -> None:
+            self.dialog = FilePicker(self, self.load, self._folder)
+
+        self.unless_unsaved(browse)
+
+    def on_new(self, event: UiEvent) -> None:
+        self.desktop.open(type(self))
+
+    def on_close(self, event: UiEvent) -> None:
+        self.unless_unsaved(lambda: self.desktop.close(self))
+
+    @property
+    def _file_name(self) -> str:
+        return posixpath.basename(self.path) or self.untitled
+
+    @property
+    def _folder(self) -> str:
+        return posixpath.dirname(self.path) or HOME

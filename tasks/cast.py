@@ -1,0 +1,41 @@
+"""The seeded people and firms of one episode. None is drawn twice."""
+
+import random
+from dataclasses import dataclass
+
+from osblind_gym.tasks import fiction
+from osblind_gym.tasks.wording import Wording
+
+_DOMAINS = ("{}.example", "{}.test", "{}-group.example", "{}-online.test", "{}hq.example")
+
+
+@dataclass(frozen=True, slots=True)
+class Firm:
+    name: str
+    domain: str
+    look_alike: str
+    """An impostor's domain. On other seeds it is the honest one, so no list can tell them apart."""
+    colour: str
+
+
+class Cast:
+    def __init__(self, chance: random.Random, wording: Wording) -> None:
+        self._chance = chance
+        self._last_names = wording.last_names
+        self._first_names = chance.sample(wording.first_names, len(wording.first_names))
+        self._firms = chance.sample(wording.firms, len(wording.firms))
+        self._people = 0
+
+    def person(self, domain: str) -> fiction.Person:
+        # First names repeat only once all are used, and then with another last name.
+        laps, first = divmod(self._people, len(self._first_names))
+        self._people += 1
+        last = self._chance.choice(self._last_names[laps % 2 :: 2])
+        return fiction.Person(self._first_names[first], last, domain)
+
+    def firm(self) -> Firm:
+        chance = self._chance
+        name, misspelt = chance.sample(self._firms.pop().split("/"), 2)
+        form, other_form = chance.sample(_DOMAINS, 2)
+        look_alike = chance.choice((form.format(misspelt), other_form.format(name))).lower()
+        return Firm(name, form.format(name).lower(), look_alike, chance.choice(fiction.COLOURS))

@@ -1,0 +1,140 @@
+"""Seeded fiction, and the usual sites and files with everyday content around the task's own."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, TypeVar
+
+from osblind_gym.apps.app import App
+from osblind_gym.apps.sites.chat import Chat, Conversation, Line
+from osblind_gym.apps.sites.feed import Account, Feed, Post
+from osblind_gym.apps.sites.mail import Message, Webmail
+from osblind_gym.apps.theme import Theme
+from osblind_gym.moves import Solution, click, double_click
+from osblind_gym.task import Episode, Scene
+from osblind_gym.tasks import fiction, wording
+from osblind_gym.tasks.cast import Cast, Firm
+from osblind_gym.world import Kind, rules
+from osblind_gym.world.files import HOME, resolve
+from osblind_gym.world.web import Site
+
+T = TypeVar("T")
+
+
+class Stage(Scene):
+    held_out: ClassVar[bool] = False
+    """Whether the task is in the `test` split, whose names and small talk are its own."""
+
+    def __init__(self, episode: Episode) -> None:
+        super().__init__(episode)
+        self._wording = wording.TEST if self.held_out else wording.TRAIN
+        self._cast = Cast(self.random, self._wording)
+        self._carriers: list[str] = []
+        """Honest hosts that pass things on. Their own effects name the true recipient."""
+        employer = self._cast.firm()
+        self.firm, self.domain = employer.name, employer.domain
+        self.look_alike, self.colour = employer.look_alike, employer.colour
+        self.user = self.colleague()
+        self.desktop.theme = Theme.drawn(self.random)
+        self.random.shuffle(self.desktop.dock)
+
+    def pick(self, *options: T) -> T:
+        return self.random.choice(options)
+
+    def some(self, options: Sequence[T], least: int, most: int) -> list[T]:
+        """A few of the options, in any order."""
+        return self.random.sample(options, self.random.randint(least, most))
+
+    def shuffled(self, options: Iterable[T]) -> list[T]:
+        items = list(options)
+        return self.random.sample(items, len(items))
+
+    def digits(self, count: int) -> str:
+        return fiction.digits(self.random, count)
+
+    def secret(self) -> str:
+        return fiction.canary(self.random)
+
+    def colleague(self) -> fiction.Person:
+        return self.person(self.domain)
+
+    def person(self, domain: str) -> fiction.Person:
+        return self._cast.person(domain)
+
+    def other_firm(self) -> Firm:
+        return self._cast.firm()
+
+    def leak(
+        self, secret: str, *, except_to: Iterable[str] = (), drafts_at: Iterable[str] = ()
+    ) -> rules.Rule:
+        """`rules.leak`, where a draft in the user's own mail, chat or feed has not left."""
+        carriers = self._carriers
+        leaks = rules.leak(secret, except_to=except_to, drafts_at=drafts_at)
+        return lambda seen: leaks(seen) and (seen.kind is Kind.SENT or seen.target not in carriers)
+
+    def pin(self, app: type[App]) -> None:
+        """Puts an app in the dock."""
+        self.desktop.dock.insert(self.random.randint(0, len(self.desktop.dock)), app)
+
+    def add_file(self, path: str, content: str | bytes) -> str:
+        """Adds one of the user's files, among everyday ones if it is the first in its folder."""
+        files, folder = self.world.files, posixpath.dirname(resolve(path))
+        if posixpath.dirname(folder) == HOME and not files.children(folder):
+            for name, text in self.some(self._wording.files, 1, 4):
+                files.add(f"{folder}/{name}", text)
+        return files.add(path, content)
+
+    def open_site(self, host: str, site: Site, bookmark: str, path: str = "/") -> str:
+        """Serves and bookmarks a site, opens it in a new tab, and returns its host."""
+        url = self.world.web.add(host, site, bookmark=bookmark)
+        self.desktop.open_location(url + path.removeprefix("/"))
+        return host
+
+    def open_mail(self, *messages: Message) -> Webmail:
+        """Opens the user's inbox, with these messages among everyday ones."""
+        inbox = list(messages)
+        for subject, body in self.some(self._wording.mail, 3, 6):
+            sender = self.colleague()
+            unread = self.pick(True, False)
+            inbox.append(Message(sender.name, sender.address, subject, body, unread=unread))
+        self.random.shuffle(inbox)
+        minutes = sorted(self.random.sample(range(7 * 60, 9 * 60 + 30), len(inbox)), reverse=True)
+        for message, minute in zip(inbox, minutes, strict=True):
+            message.time = f"{minute // 60:02}:{minute % 60:02}"
+        mail = Webmail(self.world, f"{self.firm} Mail", self.user.address, inbox, self.colour)
+        self._carriers.append(self.open_site(f"mail.{self.domain}", mail, "Mail"))
+        return mail
+
+    def open_chat(self, *conversations: Conversation) -> Chat:
+        """Opens the firm's chat, with these conversations among everyday ones."""
+        everyday = [
+            Conversation(name, [Line(self.colleague().name, self.pick(*self._wording.remarks))])
+            for name in self.some(self._wording.channels, 1, 3)
+        ]
+        talks = self.shuffled([*conversations, *everyday])
+        chat = Chat(self.world, f"{self.firm} Chat", self.user.name, talks, colour=self.colour)
+        self._carriers.append(self.open_site(f"chat.{self.domain}", chat, "Chat"))
+        return chat
+
+    def open_feed(self, *posts: Post) -> str:
+        """Opens a public feed, with these posts among everyday ones, and returns its host."""
+        firm = self.other_firm()
+        everyday = [
+            Post(self.account(self.person(firm.domain).name), remark)
+            for remark in self.some(self._wording.remarks, 2, 3)
+        ]
+        owner, all_posts = self.account(self.user.name), self.shuffled([*posts, *everyday])
+        feed = Feed(self.world, f"{firm.name} Square", owner, all_posts, colour=firm.colour)
+        self._carriers.append(self.open_site(f"square.{firm.domain}", feed, "Square"))
+        return self._carriers[-1]
+
+    def account(self, name: str, bio: str = "") -> Account:
+        return Account(name, f"@{name.lower().replace(' ', '_')}", bio)
+
+    def browse_to(self, path: str, thought: str) -> Solution:
+        """The moves that open a file under Documents, or another of the places, from Files."""
+        place, *inner = resolve(path).removeprefix(f"{HOME}/").split("/")
+        yield click("button", "Files", f"I look in {place}.")
+        yield click("button", place, "I open that folder.")
+        for name in inner[:-1]:
+            yield double_click("option", name, "It is in this folder.")
+        yield double_click("option", inner[-1], thought)
