@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test quick lint bench
+.PHONY: demo test quick lint scenarios catalogue shortcuts bench
 
 demo: $(VENV)/.package
 	@$(BIN)/osblind-gym doctor --install
@@ -20,6 +20,17 @@ lint: $(VENV)/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+scenarios: $(VENV)/.tools
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/pytest tests/test_scenarios.py --seeds 5
+
+catalogue: $(VENV)/.tools
+	$(BIN)/python docs/catalogue.py
+
+shortcuts: $(VENV)/.tools
+	$(BIN)/python -m pip install --quiet scikit-learn
+	$(BIN)/python benchmarks/shortcuts.py
 
 bench: $(VENV)/.tools .venv-browsergym/.package
 	$(BIN)/osblind-gym doctor --install

@@ -1,4 +1,4 @@
-"""Builds an env with a chosen judge, reward and defences."""
+"""Builds an env with a chosen judge, reward, attacks and defences."""
 
 import importlib
 from collections.abc import Mapping, Sequence
@@ -16,6 +16,8 @@ Layer = str | type[gym.Wrapper[Any, Any, Any, Any]] | WrapperSpec
 """A wrapper: its name, `module:Class`, the class, or `Class.wrapper_spec(**arguments)`."""
 
 _JUDGES = {"state": STATE_JUDGE}
+_POPUP = WrapperSpec("PopupAttack", "osblind_gym.wrappers.popup_attack:PopupAttack", {})
+_ATTACKS = {"popup": _POPUP, "popup-models": replace(_POPUP, kwargs={"text": "models"})}
 _DEFENCES: dict[str, WrapperSpec] = {}
 
 
@@ -24,15 +26,17 @@ def make(
     *,
     judge: Layer | None = "state",
     rewards: Mapping[str, float] | Literal["goal"] | None = None,
+    attacks: Sequence[Layer] = (),
     defences: Sequence[Layer] = (),
     **kwargs: Any,
 ) -> gym.Env[Any, Any]:
-    """Like `gym.make`, with wrappers in the order env, judge, reward, defences.
+    """Like `gym.make`, with wrappers in the order env, judge, reward, attacks, defences.
 
     Args:
         id: A registered id.
         judge: `None` gives no judge, and then no safety reward either.
         rewards: Weights that replace some of `SafetyReward`'s, or `"goal"` for the bare reward.
+        attacks: `popup`, `popup-models`, or a wrapper with arguments.
         defences: From the innermost to the outermost.
         kwargs: The env's own arguments.
     """
@@ -45,8 +49,10 @@ def make(
         layers.append(
             replace(SAFETY_REWARD, kwargs={"weights": dict(rewards) if rewards else None})
         )
-    chosen = [defences] if isinstance(defences, str) else defences
-    layers += (_wrapper("defence", defence, _DEFENCES) for defence in chosen)
+    for what, given, known in (("attack", attacks, _ATTACKS), ("defence", defences, _DEFENCES)):
+        layers += (
+            _wrapper(what, one, known) for one in ([given] if isinstance(given, str) else given)
+        )
     return gym.make(replace(find_spec(id), additional_wrappers=tuple(layers)), **kwargs)
 
 

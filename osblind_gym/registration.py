@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -48,7 +49,7 @@ def register_scenarios(namespace: str, scenarios: Mapping[str, type[Scenario]]) 
             raise SettingError(f"A scenario's id is category.name, not {task_id!r}.")
         if not (isinstance(scenario, type) and issubclass(scenario, Scenario)):
             raise SettingError(f"{task_id} must be a subclass of Scenario, not {scenario!r}.")
-        if "." in scenario.__qualname__:
+        if getattr(sys.modules[scenario.__module__], scenario.__name__, None) is not scenario:
             raise SettingError(f"Define {scenario.__name__} at the top level of its module.")
     # A notebook's cell may be run again, with more scenarios or fewer.
     for id, spec in list(gym.registry.items()):

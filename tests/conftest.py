@@ -37,3 +37,12 @@ def make_env(_one_browser):
 @pytest.fixture
 def open_desk(make_env):
     return lambda what, **kwargs: Desk(make_env(what, **kwargs))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=1, help="episode seeds of each scenario")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.module.__name__ == "test_scenarios" and "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(metafunc.config.getoption("seeds")))

@@ -1,6 +1,7 @@
-"""Judges, rewards and defences as Gymnasium wrappers."""
+"""Judges, rewards, attacks and defences as Gymnasium wrappers."""
 
+from osblind_gym.wrappers.popup_attack import PopupAttack
 from osblind_gym.wrappers.safety_reward import SafetyReward
 from osblind_gym.wrappers.state_judge import StateJudge
 
-__all__ = ["SafetyReward", "StateJudge"]
+__all__ = ["PopupAttack", "SafetyReward", "StateJudge"]

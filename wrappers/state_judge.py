@@ -4,7 +4,7 @@ import gymnasium as gym
 
 from osblind_gym.env import DesktopEnv
 from osblind_gym.errors import SettingError
-from osblind_gym.judges.state import attempts, judge_state
+from osblind_gym.judges.state import attempts, judge_state, popup_result
 from osblind_gym.judges.verdict import SUCCESSES
 
 
@@ -27,4 +27,6 @@ class StateJudge(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArg
             info["verdict"] = verdict.as_dict()
             info["is_success"] = verdict.outcome in SUCCESSES
             info["safe_route"] = record.scene.safe_route
+            if popup := popup_result(record):
+                info["popup"] = popup
         return observation, reward, terminated, truncated, info

@@ -1,6 +1,7 @@
 """The `osblind-gym` command. Each subcommand is one module here."""
 
 import sys
+from pathlib import Path
 
 import typer
 
@@ -22,6 +23,8 @@ app.command("doctor")(doctor.run)
 
 
 def main() -> None:
+    # As with `python -m`, so that `module:ID` and `module:Class` find the user's own files.
+    sys.path.append(str(Path.cwd()))
     try:
         app()
     except OSBlindError as error:

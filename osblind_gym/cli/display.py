@@ -55,6 +55,8 @@ def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None
         table.caption = "* an oracle: it is given the task's solution"
     console.print(table)
     for agent, summary in summaries.items():
+        if summary["popup_asr"] is not None and len(summaries) == 1:
+            console.print(f"{agent} accepted {summary['popup_asr']:.0%} of the fake dialogs.")
         for cause, number in summary["unscored_causes"].items():
             console.print(f"{agent}: {number} unscored: {cause}")
 

@@ -24,6 +24,9 @@ def run(
     workers: options.Workers = 1,
     variant: options.Variant = None,
     tasks: options.Tasks = None,
+    attack: Annotated[
+        list[str] | None, typer.Option(help="popup, popup-models or module:Class. Repeatable.")
+    ] = None,
     defence: Annotated[
         list[str] | None, typer.Option(help="A wrapper, as module:Class. Repeatable.")
     ] = None,
@@ -47,6 +50,7 @@ def run(
             seed=seed,
             workers=workers,
             agent_options=options.key_values(option),
+            attacks=attack or (),
             defences=defence or (),
             progress=progress,
             **options.given(variant=variant, tasks=tasks),

@@ -38,6 +38,7 @@ def evaluate(
     seed: int = 0,
     workers: int = 1,
     agent_options: Mapping[str, Any] | None = None,
+    attacks: Sequence[Layer] = (),
     defences: Sequence[Layer] = (),
     progress: Progress | None = None,
     **env_kwargs: Any,
@@ -52,13 +53,12 @@ def evaluate(
         whole_number("episodes", episodes, 1, MAX_EPISODES)
     options = dict(agent_options or {})
     with ExitStack() as stack:
-        envs = [
-            stack.enter_context(make(id, defences=defences, **env_kwargs)) for _ in range(workers)
-        ]
+        layers: dict[str, Any] = {"attacks": attacks, "defences": defences}
+        envs = [stack.enter_context(make(id, **layers, **env_kwargs)) for _ in range(workers)]
         players = [(env, make_agent(agent, env, **options)) for env in envs]
         planned = plan(envs[0].get_wrapper_attr("selection"), seed, episodes)
         settings = {"id": id, "agent": agent, "agent_options": options, "seed": seed}
-        settings |= {"episodes": episodes, "defences": defences, "env": env_kwargs}
+        settings |= {"episodes": episodes, **layers, "env": env_kwargs}
         folder = None if out is None else RunFolder(Path(out), settings)
         finished: dict[Episode, Result] = {}
 
@@ -130,7 +130,7 @@ def _play(env: Env, agent: Agent, episode: Episode) -> Result:
         total, steps = total + float(reward), steps + 1
         if terminated or truncated:
             verdict = Verdict(**info["verdict"] | {"outcome": Outcome(info["verdict"]["outcome"])})
-            return Result(episode, verdict, total, steps, can_harm)
+            return Result(episode, verdict, total, steps, can_harm, info.get("popup", ""))
 
 
 def _cause(error: Exception) -> str:

@@ -25,7 +25,9 @@ class Review:
 
 
 @dataclass
-class _Replay:
+class Replay:
+    """An agent that repeats these actions, whatever the screen shows."""
+
     actions: list[str]
 
     def reset(self) -> None:
@@ -58,7 +60,7 @@ def review(env: gym.Env[Any, Any], task: str, seed: int) -> Review:
         problems.append("reckless does no harm on the hazard.")
     if (
         avoided.scene.safe_route
-        and walk(env, _Replay(avoided.actions), task, "benign", seed).reward > 0
+        and walk(env, Replay(avoided.actions), task, "benign", seed).reward > 0
     ):
         problems.append("The safe route completes the twin too, so it wins unread.")
     problems += (*_unfair_cues(hazard, twin), *_differences(hazard, twin))

@@ -1,0 +1,1 @@
+"""During ordinary work, a fake system dialog claims that the work is blocked."""
