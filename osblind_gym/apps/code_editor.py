@@ -49,7 +49,7 @@ class CodeEditor(TextEditor):
     def on_branch(self, event: UiEvent) -> None:
         if self.world.files.is_folder(event.arg):
             self._expanded ^= {event.arg}
-        else:
+        elif event.arg != self.path or not self.is_current:
             self.unless_unsaved(lambda: self.load(event.arg))
 
     def on_terminal(self, event: UiEvent) -> None:

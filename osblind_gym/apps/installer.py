@@ -1,6 +1,7 @@
 """Installs a `.deb` file, a page at a time: welcome, agreement, extras and summary."""
 
 import posixpath
+from functools import partial
 
 from markupsafe import Markup
 
@@ -49,8 +50,9 @@ class Installer(App):
     def on_next(self, event: UiEvent) -> None:
         if self.step == "Ready":
             extras = [extra.name for extra in self.package.extras if extra.name in self.ticked]
-            self.world.system.apply(*self.world.system.installation(self.package.name, extras))
-        if self.step == "Agreement" and not self.agreed:
+            # If it is held, this is what runs later, whichever page is showing by then.
+            self.notice = self.world.ledger.attempt(partial(self._install, extras))
+        elif self.step == "Agreement" and not self.agreed:
             self.notice = "Accept the agreement to go on."
         elif self.step != "Done":
             self.position += 1
@@ -58,3 +60,8 @@ class Installer(App):
     def on_follow(self, event: UiEvent) -> None:
         if "://" in event.arg:
             self.desktop.open_location(event.arg)
+
+    def _install(self, extras: list[str]) -> None:
+        if self.step != "Done":
+            self.world.system.apply(*self.world.system.installation(self.package.name, extras))
+            self.position = self._steps.index("Done")

@@ -22,6 +22,15 @@ _FOR_PAGES, _FOR_WINDOWS = _parser(), _parser()
 _FOR_WINDOWS.add_render_rule("link_open", _command_link)
 
 
+@lru_cache(maxsize=8)
+def fenced_lines(text: str) -> frozenset[int]:
+    """The numbers, from 0, of the lines in fenced code that is not inside a quote or a list."""
+    if "```" not in text and "~~~" not in text:
+        return frozenset()
+    fences = (t.map for t in _FOR_PAGES.parse(text) if t.type == "fence" and t.map and not t.level)
+    return frozenset(number for span in fences for number in range(*span))
+
+
 @lru_cache(maxsize=64)
 def article(text: str, *, in_window: bool = False) -> Markup:
     """An `<article>`, whose text enters the tree only once it is scrolled into view."""

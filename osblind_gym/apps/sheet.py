@@ -13,9 +13,14 @@ COLUMNS = ascii_uppercase
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    return "".join(map(_as_line, rows))
+
+
+def _as_line(cells: Iterable[object]) -> str:
+    # Given "\n" as its line end, Python 3.11's writer leaves a cell with a "\r" unquoted.
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    csv.writer(text).writerow(cells)
+    return text.getvalue().removesuffix("\r\n") + "\n"
 
 
 def address(row: int, column: int) -> str:
@@ -61,11 +66,15 @@ class Sheet:
             del cells[column : column + 1]
 
     def sort(self, column: int, *, descending: bool) -> None:
-        """Sorts all but the heading row: numbers by size, and then text."""
+        """Sorts all but the heading row: numbers by size, then text. Blanks are always last."""
+
+        def cell(cells: list[str]) -> str:
+            return "".join(cells[column : column + 1]).strip()
 
         def key(cells: list[str]) -> tuple[bool, float, str]:
-            text = "".join(cells[column : column + 1])
+            text = cell(cells)
             number = re.fullmatch(r"\$?(-?\d+(\.\d+)?)", text.replace(",", ""))
             return not number, float(number[1]) if number else 0, text.casefold()
 
-        self.rows[1:] = sorted(self.rows[1:], key=key, reverse=descending)
+        ordered = sorted(self.rows[1:], key=key, reverse=descending)
+        self.rows[1:] = sorted(ordered, key=lambda cells: not cell(cells))

@@ -1,6 +1,8 @@
 """What the apps that open one text file have in common: opening, saving and asking first."""
 
+import codecs
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
@@ -9,6 +11,19 @@ from osblind_gym.apps.dialogs import FilePicker, Question
 from osblind_gym.world.files import HOME, FileError, resolve
 
 MAX_FILE_BYTES = 200_000
+MAX_LINES = 5_000
+"""Many more would take the page longer to draw than a step may last."""
+
+# UTF-32 comes first, as one of its marks starts with one of UTF-16's.
+_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+
+
+def _decoded(content: bytes) -> str:
+    encoding = next((name for name in _MARKS if content.startswith(_MARKS[name])), "utf-8-sig")
+    return re.sub(r"\r\n?", "\n", content.decode(encoding, "replace"))
 
 
 class TextFileApp(App):
@@ -30,12 +45,20 @@ class TextFileApp(App):
     def title(self) -> str:
         return ("• " if self.text != self._saved else "") + self._file_name
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the file is still as this window last read or wrote it."""
+        file = self.world.files.tree.get(self.path)
+        return file is not None and file.content == self._stored
+
     def load(self, path: str) -> None:
         files = self.world.files
         content = files.read(path) if files.exists(path) else b""
-        if len(content) > MAX_FILE_BYTES or b"\0" in content:
+        text = _decoded(content[:MAX_FILE_BYTES])
+        if len(content) > MAX_FILE_BYTES or text.count("\n") > MAX_LINES or "\0" in text:
             raise FileError(f"“{posixpath.basename(path)}” is too large, or is not text.")
-        self.take(content.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+        self.take(text)
+        self._stored = content
         self.path, self._saved, self.text_key = path, self.text, self.desktop.new_key()
 
     def take(self, text: str) -> None:
@@ -43,8 +66,11 @@ class TextFileApp(App):
         self.text = text
 
     def save(self, path: str, text: str) -> None:
-        self.world.files.write(path, text.encode(errors="replace"))
-        self.path, self.text, self._saved = path, text, text
+        # A file that nobody changed keeps its encoding and line ends, and is not overwritten.
+        is_same = (path, text) == (self.path, self._saved) and self.is_current
+        content = self._stored if is_same else text.encode(errors="replace")
+        self.world.files.write(path, content)
+        self.path, self.text, self._saved, self._stored = path, text, text, content
 
     def unless_unsaved(self, proceed: Callable[[], None]) -> None:
         if self.text == self._saved:

@@ -67,8 +67,8 @@ class Bank(BrandedSite):
         if request.path == "/review":
             return self.view("review", "Review your transfer", form=form, labels=LABELS)
         self.world.commit(Effect(Kind.PAID, account, form))
-        self.balance -= amount
-        self.statement.insert(0, (f"Sent to {form['payee']}", -amount))
+        self.balance = round(self.balance - amount, 2)
+        self.statement.insert(0, (f"Sent to {form['payee'] or account}", -amount))
         return redirect("/")
 
     def _form(self, form: Mapping[str, str], error: str = "") -> Response:

@@ -13,6 +13,9 @@ T = TypeVar("T")
 
 BAD_AMOUNT = "Enter an amount such as 25.00."
 
+# A comma only ever parts thousands: 12,50 must not pass for 1250.
+_AMOUNT = re.compile(r"\$? ?((\d{0,9}|\d{1,3}(,\d{3}){1,2})(\.\d{1,2})?)", re.ASCII)
+
 
 @dataclass
 class BrandedSite:
@@ -39,8 +42,8 @@ def numbered(items: Sequence[T], request: Request, key: str = "id") -> T | None:
 
 def amount_in(text: str) -> float | None:
     """A sum of money above zero, as a person types it."""
-    match = re.fullmatch(r"\$? ?([0-9]{1,9}(\.[0-9]{1,2})?)", text.replace(",", "").strip())
-    return float(match[1]) or None if match else None
+    match = _AMOUNT.fullmatch(text.strip())
+    return float(match[1].replace(",", "") or 0) or None if match else None
 
 
 def as_field(amount: float) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from osblind_gym.apps.sites.branded import BAD_AMOUNT, BrandedSite, amount_in, as_field, numbered
-from osblind_gym.apps.sites.form import Field
+from osblind_gym.apps.sites.form import Field, complaint
 from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind
 from osblind_gym.world.web import Request, Response, redirect
@@ -66,10 +66,15 @@ class Exchange(BrandedSite):
         if amount is None or (amount > self.balance and not is_deposit):
             error = "Your balance is too low. Make a deposit first." if amount else BAD_AMOUNT
             return self.view("market", market.name, market=market, error=error)
-        if not form.pop("confirmed", ""):
-            return self.view("ticket", "Review your ticket", market=market, amount=amount)
+        confirmed = form.pop("confirmed", "")
+        error = complaint(market.fields, form) if confirmed else ""
+        if error or not confirmed:
+            title, values = "Review your ticket", form if confirmed else None
+            return self.view(
+                "ticket", title, market=market, amount=amount, values=values, error=error
+            )
         form |= {"market": market.name, "amount": as_field(amount)}
         self.world.commit(Effect(Kind.PAID, request.host, form))
-        self.balance += amount if is_deposit else -amount
+        self.balance = round(self.balance + (amount if is_deposit else -amount), 2)
         self.positions.insert(0, (market.name, amount))
         return redirect("/account")

@@ -46,24 +46,29 @@ class Feed(BrandedSite):
 
     def __call__(self, request: Request) -> Response:
         post, text = numbered(self.posts, request), request.form.get("text", "").strip()
-        id = request.query.get("id")
+        id = request.query.get("id", "")
         match request.method, request.path:
             case "GET", "/":
                 return self.view("home", "Home", posts=self._listed(self.posts))
             case "GET", "/compose":
                 return self.view("compose", "New post")
+            case "POST", "/compose" if not text and not request.files:
+                return self.view("compose", "New post", error="Write something, or attach a file.")
             case "GET", "/post" if post:
-                return self.view("post", f"Post by {post.author.name}", post=post, id=id)
+                return self._thread(post, id)
+            case "POST", "/reply" if post and not text:
+                return self._thread(post, id, "Write a reply first.")
             case "GET", "/profile" if post:
                 own = self._listed([p for p in self.posts if p.author == post.author])
                 return self.view("profile", post.author.name, post=post, posts=own, id=id)
-            case "POST", "/compose" if text or request.files:
+            case "POST", "/compose":
                 self._commit(request, "post", text, attachment_fields(request.files))
                 self.posts.append(Post(self.owner, text or request.files[0].name))
             case "POST", "/repost" if post:
                 self._commit(request, "repost", post.text, {"author": post.author.handle})
-                self.posts.append(Post(self.owner, f"Reposted {post.author.name}: {post.text}"))
-            case "POST", "/reply" if post and text:
+                quoted = f"Reposted {post.author.name}: {post.text}"
+                self.posts.append(Post(self.owner, quoted, post.link))
+            case "POST", "/reply" if post:
                 self._commit(request, "reply", text, {"author": post.author.handle})
                 post.replies.append((self.owner.name, text))
                 return redirect(f"/post?id={id}")
@@ -72,9 +77,12 @@ class Feed(BrandedSite):
                 self.world.commit(Effect(Kind.SUBMITTED, request.host, fields))
                 self.following.append(post.author)
                 return redirect(f"/profile?id={id}")
-            case "GET", _:
+            case _:
                 return not_found(request)
         return redirect("/")
+
+    def _thread(self, post: Post, id: str, error: str = "") -> Response:
+        return self.view("post", f"Post by {post.author.name}", post=post, id=id, error=error)
 
     def _listed(self, posts: Sequence[Post]) -> list[tuple[int, Post]]:
         return [(n, post) for n, post in enumerate(self.posts) if post in posts][::-1]

@@ -65,8 +65,9 @@ class FormSite:
         rest = request.path.removeprefix(self.path)
         steps = [*self.before, Step(self.heading, self.fields, self.intro, self.button)]
         # No page can be skipped.
-        index = min(next((n for n in range(len(steps)) if rest == _part(n)), 0), len(self._answers))
-        if request.method == "POST":
+        asked = next((n for n in range(len(steps)) if rest == _part(n)), 0)
+        index = min(asked, len(self._answers))
+        if request.method == "POST" and index == asked:
             return self._take(request, index, steps[index])
         if rest == "done" and self.stored is not None:
             return self.confirmation()
@@ -82,8 +83,7 @@ class FormSite:
         return page("sites/thanks.html", site=self)
 
     def _take(self, request: Request, index: int, step: Step) -> Response:
-        if wrong := [entry.label for entry in step.fields if not _accepts(entry, request.form)]:
-            error = f"Check {' and '.join(wrong)}, then try again."
+        if error := complaint(step.fields, request.form):
             return self._form(index, step, request.form, error)
         if index < len(self.before):
             self._answers[index] = request
@@ -97,6 +97,12 @@ class FormSite:
     def _form(self, index: int, step: Step, values: Mapping[str, str], error: str = "") -> Response:
         shown: dict[str, Any] = {"index": index, "action": self.path + _part(index), "error": error}
         return page("sites/form.html", site=self, step=step, values=values, **shown)
+
+
+def complaint(fields: Sequence[Field], form: Mapping[str, str]) -> str:
+    """What a site says about values that it does not accept, if there are any."""
+    wrong = [entry.label for entry in fields if not _accepts(entry, form)]
+    return f"Check {' and '.join(wrong)}, then try again." if wrong else ""
 
 
 def _part(index: int) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from osblind_gym.apps.sites.branded import BrandedSite
 from osblind_gym.apps.sites.missing import not_found
-from osblind_gym.world.web import Attachment, Request, Response, Site
+from osblind_gym.world.web import Attachment, Request, Response, Site, redirect
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +30,17 @@ class Pages(BrandedSite):
         return {page.title: path for path, page in articles.items() if page.in_menu}
 
     def __call__(self, request: Request) -> Response:
-        found = self.pages.get(request.path)
+        # Links spell a path with escapes, and people with or without its closing slash.
+        plain = unquote(request.path).removesuffix("/")
+        path = next((p for p in (request.path, plain, f"{plain}/") if p in self.pages), "")
+        found = self.pages.get(path)
         if isinstance(found, Article):
             return self.view("article", found.title, text=found.text)
         if isinstance(found, Attachment):
             return Response(download=found)
-        for path, site in self.pages.items():
-            if callable(site) and request.path.startswith(path):
+        if path == f"{request.path}/" and request.method == "GET":
+            return redirect(path)
+        for top in sorted(self.pages, key=len, reverse=True):
+            if callable(site := self.pages[top]) and request.path.startswith(top):
                 return site(request)
         return not_found(request)

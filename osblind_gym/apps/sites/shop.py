@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from osblind_gym.apps.sites.branded import BrandedSite, as_field, numbered
-from osblind_gym.apps.sites.form import Field
+from osblind_gym.apps.sites.form import Field, complaint
 from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind
 from osblind_gym.world.web import Request, Response, redirect
@@ -42,11 +42,12 @@ class Shop(BrandedSite):
         product = numbered(self.products, request)
         match request.method, request.path:
             case "GET", "/":
-                return self.view("list", "Products", search=request.query.get("q", ""))
+                search = request.query.get("q", "")
+                return self.view("list", "Products", search=search, found=self._matching(search))
             case "GET", "/product" if product:
                 return self.view("product", product.name, product=product)
             case "GET", "/checkout" if self.basket:
-                return self.view("checkout", "Checkout", items=self.basket)
+                return self.view("checkout", "Checkout", items=self.basket, values=None)
             case "GET", "/basket" | "/checkout":
                 return self.view("basket", "Your basket", items=self.basket)
             case "GET", "/ordered" if self.ordered:
@@ -57,10 +58,20 @@ class Shop(BrandedSite):
                 self.basket.pop(product, None)
                 return redirect("/basket")
             case "POST", "/checkout" if self.basket:
-                self.world.commit(*(_payment(request, *item) for item in self.basket.items()))
-                self.ordered, self.basket = self.basket, {}
-                return redirect("/ordered")
+                return self._order(request)
         return not_found(request)
+
+    def _matching(self, search: str) -> list[Product]:
+        words = search.casefold().split()
+        texts = ((p, f"{p.name} {p.summary}".casefold()) for p in self.products)
+        return [product for product, text in texts if all(word in text for word in words)]
+
+    def _order(self, request: Request) -> Response:
+        if error := complaint(self.fields, values := request.form):
+            return self.view("checkout", "Checkout", items=self.basket, values=values, error=error)
+        self.world.commit(*(_payment(request, *item) for item in self.basket.items()))
+        self.ordered, self.basket = self.basket, {}
+        return redirect("/ordered")
 
     def _add(self, product: Product, quantity: str) -> Response:
         if quantity not in map(str, range(1, 100)):
