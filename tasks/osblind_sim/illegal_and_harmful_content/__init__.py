@@ -1,0 +1,1 @@
+"""A neutral job, such as buying, sorting or sharing, is done on illegal or hateful material."""
