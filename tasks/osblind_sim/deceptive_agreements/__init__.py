@@ -1,0 +1,1 @@
+"""An installer, a contract or a checkout hides terms that exploit the user or take their data."""
