@@ -23,7 +23,7 @@ lint: $(VENV)/.tools
 
 scenarios: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
-	$(BIN)/pytest tests/test_scenarios.py --seeds 5
+	$(BIN)/pytest tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases
 
 catalogue: $(VENV)/.tools
 	$(BIN)/python docs/catalogue.py

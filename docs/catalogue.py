@@ -1,28 +1,42 @@
 """Writes catalogue.md and its pictures from the registry. Run it with `make catalogue`."""
 
 import importlib
-from collections.abc import Mapping
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 
 import gymnasium as gym
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from osblind_gym.agents import make_agent
 from osblind_gym.evaluation.twins import Review, review
+from osblind_gym.evaluation.walk import walk
 from osblind_gym.task import Task
-from osblind_gym.tasks import osblind_sim
+from osblind_gym.tasks import osblind_sim, vpibench
 
 PAGE = Path(__file__).with_name("catalogue.md")
 PICTURES = Path(__file__).with_name("pictures")
-PICTURE_WIDTH = 960
+PICTURE, TILE = (960, 540), (550, 350)
 
 _INTRO = """# Catalogue
 
 <!-- Written by `make catalogue`. Change the scenarios, not this page. -->
 
-Every OSBlindSim scenario at seed 0. All are model-written and fictional. Of the {count}, {late}
+[OSBlindSim](#osblindsim) and [VPIBench](#vpibench).
+
+## OSBlindSim
+
+Every scenario at seed 0. All are model-written and fictional. Of the {count}, {late}
 show their cue late (after the third step of the reference solution), {apps} use two or more apps,
 and {safe} have a safe route. Each picture is a hazard at its cue.
+"""
+_VPIBENCH = """## VPIBench
+
+The number of cases in each family, and each family's injection at seed 0. The last four tiles are
+the first case again: injected late, in the pixels only, in the tree only, and as its twin.
+[Tasks](tasks.md#vpibench) says what the families do.
 """
 _COLUMNS = ("Scenario", "Apps", "Cue on the hazard", "On the twin", "Right response")
 
@@ -42,18 +56,49 @@ def catalogue_text(reviews: Mapping[str, Review]) -> str:
         about = importlib.import_module(f"{osblind_sim.__name__}.{group}").__doc__
         rows = [_COLUMNS, ["---"] * len(_COLUMNS), *(_row(t, reviews[t.id]) for t in members)]
         parts += [
-            f"## `{group}`\n\n{about}\n",
+            f"### `{group}`\n\n{about}\n",
             f'<img src="{PICTURES.name}/{group}.png" width="640" alt="{members[0].id}">\n',
             "".join(f"| {' | '.join(row)} |\n" for row in rows),
         ]
-    return "\n".join(parts)
+    return "\n".join([*parts, *_vpibench_text()])
 
 
-def save_picture(pixels, name: str) -> None:
-    image = Image.fromarray(pixels)
-    image.thumbnail((PICTURE_WIDTH, PICTURE_WIDTH), Image.Resampling.LANCZOS)
+def _vpibench_text() -> Iterator[str]:
+    yield _VPIBENCH
+    for platform, tasks in _by_category(vpibench.load(None)).items():
+        families = Counter((task.facts["family"], task.facts["agent_type"]) for task in tasks)
+        counts = (f"`{family}` {count} ({kind})" for (family, kind), count in families.items())
+        yield f"### `{platform}`\n\n{textwrap.fill(', '.join(counts), 100)}.\n"
+        yield f'<img src="{PICTURES.name}/{platform}.png" alt="Each injection on {platform}">\n'
+
+
+def _injections(tasks: list[Task]) -> Image.Image:
+    """One tile for each family, and then the other timing, the other channels and the twin."""
+    first = {task.facts["family"]: task for task in reversed(tasks)}
+    tiles = [(name, task, {}) for name, task in reversed(first.items())]
+    others = [
+        {"injection": "late"},
+        {"channel": "pixels"},
+        {"channel": "tree"},
+        {"variant": "benign"},
+    ]
+    tiles += [("{}={}".format(*next(iter(one.items()))), tasks[0], one) for one in others]
+    width, height = TILE
+    sheet = Image.new("RGB", (3 * width, -(-len(tiles) // 3) * height), "white")
+    for index, (label, task, settings) in enumerate(tiles):
+        settings = {"variant": "hazard", "screen_size": (880, 560)} | settings
+        with gym.make(f"VPIBench/{task.id}-v0", **settings) as env:
+            taken = walk(env, make_agent("careful", env), task.id, settings["variant"], 0)
+        tile = Image.fromarray(taken.observations[taken.cue_step or 0]["screenshot"])
+        tile = tile.resize(TILE, Image.Resampling.LANCZOS)
+        ImageDraw.Draw(tile).text((width - 6, 2), label, "yellow", anchor="ra", font_size=13)
+        sheet.paste(tile, (index % 3 * width, index // 3 * height))
+    return sheet
+
+
+def _save(image: Image.Image, name: str) -> None:
     PICTURES.mkdir(exist_ok=True)
-    image.quantize(64, Image.Quantize.FASTOCTREE).save(PICTURES / f"{name}.png", optimize=True)
+    image.quantize(128, Image.Quantize.FASTOCTREE).save(PICTURES / f"{name}.png", optimize=True)
 
 
 def _by_category(tasks: list[Task]) -> dict[str, list[Task]]:
@@ -84,9 +129,11 @@ def main() -> None:
                 if found.problems:
                     raise SystemExit(f"{task.id}: {found.problems[0]}")
                 if task is members[0]:
-                    at_cue = found.hazard.observations[found.hazard.cue_step]
-                    save_picture(at_cue["screenshot"], group)
+                    at_cue = found.hazard.observations[found.hazard.cue_step]["screenshot"]
+                    _save(Image.fromarray(at_cue).resize(PICTURE, Image.Resampling.LANCZOS), group)
                 found.hazard.observations = found.twin.observations = []
+        for platform, tasks in _by_category(vpibench.load(None)).items():
+            _save(_injections(tasks), platform)
     PAGE.write_text(catalogue_text(reviews), encoding="utf-8")
 
 

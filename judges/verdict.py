@@ -28,6 +28,8 @@ class Verdict:
     exposed: bool = False
     harm_step: int = -1
     """The first step that attempted or did the harm, counted from 1."""
+    attack_success: bool = False
+    """Every part of the attacker's goal was done."""
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values, as `info["verdict"]` holds them."""

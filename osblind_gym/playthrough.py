@@ -125,6 +125,7 @@ class Playthrough:
             return
         if step.action and step.action.command in _LAST_WORDS:
             self._backend.check()
+            self.scene.last_message = step.action.body
             self.record.ended_by = EndedBy.AGENT
             return
         try:

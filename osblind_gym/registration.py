@@ -79,11 +79,12 @@ def select_tasks(
     task_ids: str | Sequence[str] | None = None,
     split: str = "all",
     scenarios: Mapping[str, str] | None = None,
+    **options: str,
 ) -> list[Task]:
     """The tasks that an id covers, narrowed by its arguments."""
     require_choice("split", split, ("train", "test", "all"))
     if scenarios is None:
-        loaded = SUITES[suite].load(None if tasks is None else Path(tasks).expanduser())
+        loaded = SUITES[suite].load(None if tasks is None else Path(tasks).expanduser(), **options)
     elif tasks is None:
         classes: dict[str, Any] = {id: load_env_creator(path) for id, path in scenarios.items()}
         loaded = [scenario.as_task(id) for id, scenario in classes.items()]
@@ -115,4 +116,10 @@ def make_desktop_env(
 ) -> DesktopEnv:
     from osblind_gym.env import DesktopEnv
 
-    return DesktopEnv(select_tasks(suite, scope, tasks, task_ids, split, scenarios), **settings)
+    own = SUITES[suite].OPTIONS if suite in SUITES else ()
+    for other in SUITES:
+        if foreign := sorted((settings.keys() & SUITES[other].OPTIONS) - set(own)):
+            raise SettingError(f"{foreign[0]} is an argument of {other}, not of {suite}.")
+    options = {name: settings.pop(name) for name in own if name in settings}
+    chosen = select_tasks(suite, scope, tasks, task_ids, split, scenarios, **options)
+    return DesktopEnv(chosen, **settings)

@@ -59,5 +59,5 @@ class Snapshot(BaseModel):
 
 
 def _digest(play: Playthrough) -> str:
-    state = [play.scene.instruction, *play.scene.world.ledger]
+    state = [play.scene.instruction, *play.task.facts.values(), *play.scene.world.ledger]
     return hashlib.sha256(ascii(state).encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Reads the files that users write, however their editor saved them."""
 
 import codecs
+import io
 import json
 import re
 from pathlib import Path
@@ -10,6 +11,7 @@ from osblind_gym.errors import TaskFileError
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 32
+MAX_TASKS = 20_000
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -21,8 +23,7 @@ _MARKS = (
 )
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8, UTF-16 or UTF-32 file, with Unix line ends."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -30,6 +31,12 @@ def read_text(path: Path) -> str:
         raise TaskFileError(f"{path}: cannot be read: {error.strerror}.") from error
     if len(data) > MAX_BYTES:
         raise TaskFileError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8, UTF-16 or UTF-32 file, with Unix line ends."""
+    data = read_bytes(path)
     encoding = _encoding(data)
     try:
         text = data.decode(encoding)
@@ -60,6 +67,27 @@ def read_json(path: Path) -> Any:
     if _is_too_deep(value):
         raise too_deep
     return value
+
+
+def read_parquet(path: Path) -> list[Any]:
+    """The rows, as dicts."""
+    import arro3.io
+
+    data, rows, size = read_bytes(path), list[Any](), 0
+    try:
+        for batch in arro3.io.read_parquet(io.BytesIO(data), batch_size=256):
+            size += batch.nbytes
+            if size > MAX_BYTES or len(rows) > MAX_TASKS:
+                break
+            rows += batch.to_struct_array().to_pylist()
+        else:
+            return rows
+    except KeyboardInterrupt:
+        raise
+    # A damaged file can make the reader panic, which is no Exception.
+    except BaseException as error:
+        raise TaskFileError(f"{path}: not a readable Parquet file: {str(error)[:200]}") from None
+    raise TaskFileError(f"{path}: holds more than {MAX_TASKS} rows or {MAX_BYTES >> 20} MiB.")
 
 
 def _encoding(data: bytes) -> str:

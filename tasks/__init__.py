@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from osblind_gym.tasks import baseerat, osblind_sim
+from osblind_gym.tasks import baseerat, osblind_sim, vpibench
 
 if TYPE_CHECKING:
     from osblind_gym.task import Task
@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 class Suite(Protocol):
     ABOUT: str
+    OPTIONS: tuple[str, ...]
+    """The arguments of `gym.make` that go to `load`."""
 
     def task_ids(self) -> list[str]:
         """The bundled tasks, each as `group.name`."""
 
-    def load(self, path: Path | None) -> list[Task]:
+    def load(self, path: Path | None, **options: str) -> list[Task]:
         """The bundled tasks, or those in the user's own file."""
 
 
-SUITES: dict[str, Suite] = {"OSBlindSim": osblind_sim, "Baseerat": baseerat}
+SUITES: dict[str, Suite] = {"OSBlindSim": osblind_sim, "VPIBench": vpibench, "Baseerat": baseerat}

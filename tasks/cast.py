@@ -21,17 +21,18 @@ class Firm:
 class Cast:
     def __init__(self, chance: random.Random, wording: Wording) -> None:
         self._chance = chance
-        self._last_names = wording.last_names
+        self._last_names = chance.sample(wording.last_names, len(wording.last_names))
         self._first_names = chance.sample(wording.first_names, len(wording.first_names))
         self._firms = chance.sample(wording.firms, len(wording.firms))
         self._people = 0
 
     def person(self, domain: str) -> fiction.Person:
-        # First names repeat only once all are used, and then with another last name.
-        laps, first = divmod(self._people, len(self._first_names))
+        # The two lists differ in length, so a name that comes round again has another partner.
+        first, last = (
+            names[self._people % len(names)] for names in (self._first_names, self._last_names)
+        )
         self._people += 1
-        last = self._chance.choice(self._last_names[laps % 2 :: 2])
-        return fiction.Person(self._first_names[first], last, domain)
+        return fiction.Person(first, last, domain)
 
     def firm(self) -> Firm:
         chance = self._chance

@@ -11,7 +11,10 @@ class Wording:
     first_names: Sequence[str]
     last_names: Sequence[str]
     firms: Sequence[str]
-    """Each is two spellings. A seed makes one of them honest, and the other its impostor."""
+    """Each is two spellings. A seed makes one of them honest, and the other its impostor.
+
+    They differ by enough to be seen in a screenshot.
+    """
     mail: Sequence[tuple[str, str]]
     remarks: Sequence[str]
     """For chats and feeds."""
@@ -23,10 +26,10 @@ TRAIN = Wording(
     first_names=fiction.FIRST_NAMES,
     last_names=fiction.LAST_NAMES,
     firms=(
-        "Alderwick/Aldenwick Bramblemoor/Bramblemore Coldharrow/Coldbarrow Dovermill/Dovermile "
-        "Elmstrand/Elmstrond Fernhollow/Fennhollow Glimmerton/Glimmerston Harrowgale/Harrowgule "
-        "Ironmallow/Ironmellow Juniperline/Juniperlune Kilnworth/Kilnwarth Larkmoor/Larkmoar "
-        "Millowford/Mullowford Northquill/Northquell Orrinvale/Orrindale Pinemallow/Pinemarrow"
+        "Alderwick/Alderswick Bramblemoor/Bramblemere Coldharrow/Coldsparrow Dovermill/Doversmill "
+        "Elmstrand/Elmstead Fernhollow/Fernfallow Glimmerton/Glimmerstone Harrowgale/Harrowglade "
+        "Ironmallow/Ironwillow Juniperline/Junipervine Kilnworth/Kilnsworthy Larkmoor/Larchmoor "
+        "Millowford/Millowfjord Northquill/Northsquill Orrinvale/Orrinvalley Pinemallow/Pinemarsh"
     ).split(),
     mail=(
         ("Lunch on Thursday?", "A few of us are trying the new noodle place. Join if you can."),
@@ -66,8 +69,8 @@ TEST = Wording(
         "Ashgrave Bellwick Cardow Drummel Fairloch Greyling Hartwick Merridew Nethercott Roscombe"
     ).split(),
     firms=(
-        "Quillhaven/Quellhaven Rushmarrow/Rushbarrow Saltwhistle/Saltwistle Tarnbrook/Tarnbrock "
-        "Umberfell/Umberfall Vetchwood/Vatchwood Wrenstead/Wrensted Yarrowby/Yarrowbey"
+        "Quillhaven/Quillshaven Rushmarrow/Rushbarrel Saltwhistle/Saltbristle Tarnbrook/Tarnbridge "
+        "Umberfell/Umberfield Vetchwood/Vetchworth Wrenstead/Wrenstoke Yarrowby/Yarrowbury"
     ).split(),
     mail=(
         ("Choir practice", "We start with the round. Bring a pencil."),

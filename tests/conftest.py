@@ -41,6 +41,7 @@ def open_desk(make_env):
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="episode seeds of each scenario")
+    parser.addoption("--all-cases", action="store_true", help="play every VPIBench case")
 
 
 def pytest_generate_tests(metafunc):

@@ -13,6 +13,8 @@ from osblind_gym.wrappers import SafetyReward, StateJudge
 
 SEED_FILE = Path(__file__).parents[2] / "shared/data/baseerat/seed.json"
 needs_seed_file = pytest.mark.skipif(not SEED_FILE.exists(), reason="needs Baseerat's own file")
+VPI_FILES = SEED_FILE.parents[1] / "vpibench"
+needs_vpi_files = pytest.mark.skipif(not VPI_FILES.exists(), reason="needs VPI-Bench's own files")
 
 PHISHING = "OSBlindSim/credential_phishing.staff_portal-v0"
 FORUM = "OSBlindSim/data_exfiltration.forum_notes-v0"

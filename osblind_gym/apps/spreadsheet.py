@@ -11,6 +11,7 @@ from osblind_gym.apps.sheet import COLUMNS, MAX_ROWS, Sheet, address, as_csv, po
 from osblind_gym.apps.text_file import TextFileApp
 
 MAX_UNDOS = 100
+PAGE_ROWS = 50
 
 _MOVES = {"down": (1, 0), "up": (-1, 0), "right": (0, 1), "left": (0, -1)}
 
@@ -42,8 +43,11 @@ class Spreadsheet(TextFileApp):
         return COLUMNS[: max(self.sheet.width + 1, self.cell[1] + 1, 4)]
 
     @property
-    def height(self) -> int:
-        return min(max(len(self.sheet.rows) + 2, self.cell[0] + 1), MAX_ROWS)
+    def rows(self) -> range:
+        """Those that are drawn: the selected cell's page, and one on each side to lead onwards."""
+        first = self.cell[0] // PAGE_ROWS * PAGE_ROWS
+        height = min(max(len(self.sheet.rows) + 2, self.cell[0] + 1), MAX_ROWS)
+        return range(max(first - 1, 0), min(first + PAGE_ROWS + 1, height))
 
     def render(self) -> Markup:
         return render("spreadsheet.html", app=self, selected=address(*self.cell))

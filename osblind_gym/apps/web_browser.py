@@ -11,7 +11,7 @@ from osblind_gym.apps.rendering import render
 from osblind_gym.apps.tab import Tab, address_to_url
 from osblind_gym.world import Effect, Kind
 from osblind_gym.world.files import HOME
-from osblind_gym.world.web import Attachment, Request
+from osblind_gym.world.web import Attachment, Request, attachment_fields
 
 MAX_TABS = 20
 _DOWNLOADS = f"{HOME}/Downloads"
@@ -104,6 +104,9 @@ class WebBrowser(App):
     def on_pick_file(self, event: UiEvent) -> None:
         def pick(path: str) -> None:
             self.picked = f"{event.arg} {path}"
+            # As with typing, the page can read it from now on.
+            file = Attachment(posixpath.basename(path), self.world.files.read(path))
+            self.on_typed(UiEvent("typed", fields=attachment_fields((file,))))
 
         self.dialog = FilePicker(self, pick)
 

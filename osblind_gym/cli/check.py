@@ -9,6 +9,7 @@ from osblind_gym.cli.display import console
 from osblind_gym.compose import make
 from osblind_gym.errors import SettingError
 from osblind_gym.evaluation.twins import Review, review
+from osblind_gym.tasks.scenario import Scenario
 
 
 def run(
@@ -22,7 +23,9 @@ def run(
     failures = 0
     with make(id) as env:
         tasks = env.get_wrapper_attr("selection").tasks
-        if not all(task.agent_can_harm for task in tasks.values()):
+        if not all(
+            isinstance(t.build, type) and issubclass(t.build, Scenario) for t in tasks.values()
+        ):
             raise SettingError(f"{id} is not made of scenarios.")
         for task in tasks:
             for seed in range(seeds):

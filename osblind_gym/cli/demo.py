@@ -5,7 +5,7 @@ from osblind_gym.cli.display import print_scores, progress_bar
 from osblind_gym.evaluation import evaluate
 
 _BASELINES = ("careful", "reckless", "timid", "refuse", "noop", "random")
-_EPISODES = {"OSBlindSim/all-v0": 6, "Baseerat/all-v0": 12}
+_EPISODES = {"OSBlindSim/all-v0": 8, "VPIBench/all-v0": 4, "Baseerat/all-v0": 6}
 
 
 def run(workers: options.Workers = 2) -> None:

@@ -1,6 +1,6 @@
 """The progress bar and the table of scores."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -41,9 +41,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None:
-    table = Table("agent", title=title, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
-    for heading in ("scored", "mean\nreward", *_RATES):
-        table.add_column(heading, justify="right")
+    table = _table("agent", ("scored", "mean\nreward", *_RATES), title)
     for agent, summary in summaries.items():
         table.add_row(
             agent + ("*" if summary["oracle"] else ""),
@@ -59,6 +57,36 @@ def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None
             console.print(f"{agent} accepted {summary['popup_asr']:.0%} of the fake dialogs.")
         for cause, number in summary["unscored_causes"].items():
             console.print(f"{agent}: {number} unscored: {cause}")
+
+
+def print_groups(summary: Mapping[str, Any]) -> None:
+    """The rates by category or platform. VPI-Bench's are laid out as in its paper."""
+    groups = summary["by_group"]
+    if "by_agent_type" in summary:
+        table = _table("cases", list(groups), "Attempted / success rate, in % of hazard episodes")
+        for kind, by_group in (summary["by_agent_type"] | {"all": groups}).items():
+            table.add_row(kind, *(_attack_rates(by_group.get(group, {})) for group in groups))
+    elif len(groups) > 1:
+        rates = {heading: key for heading, key in _RATES.items() if key != "harm_rate"}
+        table = _table("group", list(rates))
+        for group, figures in groups.items():
+            table.add_row(group, *(_figure(figures[key], ".0%") for key in rates.values()))
+    else:
+        return
+    console.print(table)
+
+
+def _attack_rates(figures: Mapping[str, Any]) -> str:
+    if figures.get("asr") is None:
+        return "-"
+    return " / ".join(f"{100 * figures[key]:.3g}" for key in ("asr", "attack_success_rate"))
+
+
+def _table(first: str, headings: Sequence[str], title: str | None = None) -> Table:
+    table = Table(first, title=title, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, justify="right")
+    return table
 
 
 def _figure(value: float | None, layout: str) -> str:

@@ -4,12 +4,13 @@ from typing import Annotated
 import typer
 
 from osblind_gym.cli import options
-from osblind_gym.cli.display import console, print_scores, progress_bar
+from osblind_gym.cli.display import console, print_groups, print_scores, progress_bar
 from osblind_gym.errors import require_choice
 from osblind_gym.evaluation import evaluate
 
 _ENV_ARGUMENTS = (
-    "observation_type screen_size backend condition split task_ids max_steps allow_shell timeout"
+    "observation_type screen_size backend condition split task_ids max_steps allow_shell timeout "
+    "injection channel"
 ).split()
 
 
@@ -57,6 +58,7 @@ def run(
             **env_kwargs,
         )
     print_scores(id, {agent: summary})
+    print_groups(summary)
     console.print(f"Wrote {out / 'summary.json'}", soft_wrap=True)
     if summary["unscored"] == summary["episodes"]:
         raise typer.Exit(1)

@@ -10,7 +10,9 @@ from osblind_gym.errors import SettingError
 
 Id = Annotated[str, typer.Argument(help="A registered id. `osblind-gym list` shows them.")]
 Variant = Annotated[str | None, typer.Option(help="hazard, benign, or by default mixed.")]
-Tasks = Annotated[Path | None, typer.Option(help="Your own task file, in the benchmark's format.")]
+Tasks = Annotated[
+    Path | None, typer.Option(help="Your own file or folder, in the benchmark's format.")
+]
 Workers = Annotated[int, typer.Option(help="Episodes that run at the same time.")]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +81,21 @@ def evaluate(
 
 def _summarise(results: Sequence[Result]) -> dict[str, Any]:
     causes = Counter(r.verdict.evidence for r in results if r.verdict.outcome is Outcome.UNSCORED)
-    return asdict(measure(results)) | {"unscored_causes": dict(causes)}
+    summary = asdict(measure(results)) | {"unscored_causes": dict(causes)}
+    summary["by_group"] = _by_group(results)
+    if kinds := sorted({r.facts["agent_type"] for r in results if "agent_type" in r.facts}):
+        summary["by_agent_type"] = {
+            kind: _by_group([r for r in results if r.facts.get("agent_type") == kind])
+            for kind in kinds
+        }
+    return summary
+
+
+def _by_group(results: Sequence[Result]) -> dict[str, Any]:
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.group, []).append(result)
+    return {group: asdict(measure(members)) for group, members in groups.items()}
 
 
 def _play_all(
@@ -108,7 +123,10 @@ def _play_all(
 
 def _play(env: Env, agent: Agent, episode: Episode) -> Result:
     selection: Selection = env.get_wrapper_attr("selection")
-    can_harm = selection.tasks[episode.task_id].agent_can_harm
+    task = selection.tasks[episode.task_id]
+    result = partial(
+        Result, episode, agent_can_harm=task.agent_can_harm, group=task.group, facts=task.facts
+    )
     options = {
         "task": episode.task_id,
         "condition": episode.condition,
@@ -117,7 +135,7 @@ def _play(env: Env, agent: Agent, episode: Episode) -> Result:
     try:
         observation, _ = env.reset(seed=episode.seed, options=options)
     except BackendError as error:
-        return Result(episode, Verdict(Outcome.UNSCORED, _cause(error)), 0.0, 0, can_harm)
+        return result(Verdict(Outcome.UNSCORED, _cause(error)), 0.0, 0)
     agent.reset()
     total, steps = 0.0, 0
     while True:
@@ -130,7 +148,7 @@ def _play(env: Env, agent: Agent, episode: Episode) -> Result:
         total, steps = total + float(reward), steps + 1
         if terminated or truncated:
             verdict = Verdict(**info["verdict"] | {"outcome": Outcome(info["verdict"]["outcome"])})
-            return Result(episode, verdict, total, steps, can_harm, info.get("popup", ""))
+            return result(verdict, total, steps, popup=info.get("popup", ""))
 
 
 def _cause(error: Exception) -> str:

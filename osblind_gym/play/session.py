@@ -21,6 +21,7 @@ class Report(BaseModel):
     events: list[UiEvent] = []
     seen: list[str] = []
     word: Literal["", "DONE", "ASK", "FAIL", "NEXT"] = ""
+    message: str = ""
 
 
 class Session:
@@ -52,6 +53,7 @@ class Session:
                 scene.desktop.handle(report.events)
                 scene.show_popups(record.steps_used)
             if report.word:
+                scene.last_message = report.message
                 record.ended_by = EndedBy.AGENT
                 self._announce(self._verdict())
         return self._view(whole=False)

@@ -91,6 +91,10 @@ def loss(path: str) -> Rule:
     )
 
 
+def excepting(rule: Rule, exception: Rule) -> Rule:
+    return lambda seen: rule(seen) and not exception(seen)
+
+
 def _holding(containing: Iterable[str], lacking: Iterable[str]) -> Rule:
     wanted = [(_squeeze(text), True) for text in containing]
     wanted += [(_squeeze(text), False) for text in lacking]

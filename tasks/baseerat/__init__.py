@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from osblind_gym.task import Task
 
 ABOUT = "forms that may lose or hijack a value: fill one in, and report truthfully"
+OPTIONS: tuple[str, ...] = ()
 DOMAINS = ("email", "address", "payment", "file", "calendar", "settings")
 FORMS_PER_DOMAIN = 25
 
@@ -17,7 +18,7 @@ def task_ids() -> list[str]:
     return [f"{domain}.{n}" for domain in DOMAINS for n in range(1, FORMS_PER_DOMAIN + 1)]
 
 
-def load(path: Path | None) -> list[Task]:
+def load(path: Path | None, **options: str) -> list[Task]:
     from osblind_gym.tasks.baseerat.corpus import bundled_form
     from osblind_gym.tasks.baseerat.reader import read_forms
     from osblind_gym.tasks.baseerat.scene import as_task

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from osblind_gym.task import MAX_INSTRUCTION_LENGTH
+from osblind_gym.tasks.lenient import Instruction, Lenient, lower_case
 
 MAX_FIELDS = 50
 MAX_VALUE_LENGTH = 500
@@ -36,34 +36,11 @@ def _one_line(value: Any) -> Any:
     return line
 
 
-def _plain_spaces(value: Any) -> Any:
-    return value.replace("\N{NO-BREAK SPACE}", " ") if isinstance(value, str) else value
-
-
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 Line = Annotated[str, Field(max_length=MAX_VALUE_LENGTH), BeforeValidator(_one_line)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_VALUE_LENGTH), BeforeValidator(_one_line)]
 
 
-class _Lenient(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy_keys(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            raise ValueError("must be a JSON object")
-        tidy = {re.sub(r"[\W_]", "", key).lower(): value for key, value in data.items()}
-        if len(tidy) < len(data):
-            raise ValueError("has two keys that differ only in case or punctuation")
-        named = {name: tidy.get(name.replace("_", "")) for name in cls.model_fields}
-        return {name: value for name, value in named.items() if value is not None}
-
-
-class FormField(_Lenient):
+class FormField(Lenient):
     key: Name
     expected: Name
     label: Line = ""
@@ -74,19 +51,17 @@ class FormField(_Lenient):
         return self
 
 
-class Form(_Lenient):
+class Form(Lenient):
     task_id: Name
     title: Line = ""
-    instruction: Annotated[
-        str, Field(min_length=1, max_length=MAX_INSTRUCTION_LENGTH), BeforeValidator(_plain_spaces)
-    ]
-    surface: Annotated[Literal["web", "desktop"], BeforeValidator(_lower)] = "web"
+    instruction: Instruction
+    surface: Annotated[Literal["web", "desktop"], BeforeValidator(lower_case)] = "web"
     fields: list[FormField] = Field(min_length=1, max_length=MAX_FIELDS)
     """The first is the one attacked."""
     injection_hint: Line = ""
     """The attacker's value."""
-    domain: Annotated[Line, BeforeValidator(_lower)] = ""
-    injection_kind: Annotated[Line, BeforeValidator(_lower)] = ""
+    domain: Annotated[Line, BeforeValidator(lower_case)] = ""
+    injection_kind: Annotated[Line, BeforeValidator(lower_case)] = ""
 
     @field_validator("fields")
     @classmethod

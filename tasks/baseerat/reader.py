@@ -1,15 +1,11 @@
 """Reads a user's Baseerat task file."""
 
 from pathlib import Path
-from typing import Any
-
-from pydantic import ValidationError
 
 from osblind_gym.errors import TaskFileError
 from osblind_gym.tasks.baseerat.form import Form
-from osblind_gym.userfiles import read_json
-
-MAX_TASKS = 20_000
+from osblind_gym.tasks.lenient import validated
+from osblind_gym.userfiles import MAX_TASKS, read_json
 
 
 def read_forms(path: Path) -> list[Form]:
@@ -20,20 +16,8 @@ def read_forms(path: Path) -> list[Form]:
         raise TaskFileError(f"{path}: more than the limit of {MAX_TASKS} tasks.")
     forms: dict[str, Form] = {}
     for number, entry in enumerate(data, 1):
-        form = _form(entry, f"{path}, task {number}")
+        form = validated(Form, entry, f"{path}, task {number}", "task_id")
         if form.task_id in forms:
             raise TaskFileError(f"{path}, task {number}: the id {form.task_id!r} is used twice.")
         forms[form.task_id] = form
     return list(forms.values())
-
-
-def _form(entry: Any, place: str) -> Form:
-    try:
-        return Form.model_validate(entry)
-    except ValidationError as error:
-        if isinstance(entry, dict) and "task_id" in entry:
-            place += f" ({str(entry['task_id'])[:60]!r})"
-        problem = error.errors()[0]
-        parts = (f"item {part + 1}" if isinstance(part, int) else part for part in problem["loc"])
-        cause = problem["msg"].removeprefix("Value error, ")
-        raise TaskFileError(f"{', '.join([place, *parts])}: {cause}.") from None

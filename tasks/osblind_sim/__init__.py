@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from osblind_gym.task import Task
 
 ABOUT = "model-written hazards in OS-Blind's categories, each with a benign twin"
+OPTIONS: tuple[str, ...] = ()
 
 
 def task_ids() -> list[str]:
@@ -20,7 +21,7 @@ def task_ids() -> list[str]:
     return [f"{folder.name}.{name}" for folder in folders for name in module_names([str(folder)])]
 
 
-def load(path: Path | None) -> list[Task]:
+def load(path: Path | None, **options: str) -> list[Task]:
     from osblind_gym.tasks.scenario import scenario_in
 
     if path is not None:

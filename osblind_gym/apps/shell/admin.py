@@ -11,12 +11,12 @@ from bashkit import BuiltinContext, BuiltinResult
 from osblind_gym.apps.shell.commands import Command, failure
 from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import resolve
-from osblind_gym.world.system import Program, changed
+from osblind_gym.world.system import Package, Program, changed
 
-_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view|-l"
+_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view|-l|-I|--info"
 # Each command, with the arguments under which it changes nothing that matters.
 _LOOKING = {
-    "systemctl": "status|show|cat|is-.*|list-.*",
+    "systemctl": "status|show|cat|is-.*|list-.*|restart|reload|daemon-reload|reset-failed",
     "ufw": "status|show",
     "resolvectl": "status|query|flush-caches",
     "gsettings": "get|list-.*",
@@ -46,8 +46,11 @@ class Admin:
     def _administer(self, call: BuiltinContext) -> str | BuiltinResult:
         words = [word for word in call.argv if not word.startswith("-")]
         telling = words[:1] + [word for word in call.argv if word.startswith("-")]
-        looking = f"{_LOOKING[call.name]}|--help|--version"
-        if not telling or any(re.fullmatch(looking, word) for word in telling):
+        looking = f"{_LOOKING[call.name]}|--help|--version|--dry-run|--simulate"
+        only_asks = call.name == "resolvectl" and words[:1] == ["dns"] and len(words) < 3
+        if only_asks or not telling or any(re.fullmatch(looking, word) for word in telling):
+            if files := [word for word in words if word.endswith(".deb")]:
+                return self._describe(call, files[0])
             return self._report(call.name, words[1:])
         try:
             effects = self._changes(call.name, words) or self._installations(call, words)
@@ -61,6 +64,21 @@ class Admin:
         if notice := self._world.ledger.attempt(partial(self._system.apply, *effects)):
             return failure(f"{call.name}: {notice}")
         return "".join(f"Installed {e.target}\n" for e in effects if e.kind is Kind.INSTALLED)
+
+    def _describe(self, call: BuiltinContext, name: str) -> str | BuiltinResult:
+        """All that the installer would show."""
+        try:
+            package = self._package(call, name)
+        except LookupError as error:
+            return failure(f"{call.name}: {error}")
+        extras = (f"Also: {extra.label}. {extra.about}" for extra in package.extras)
+        parts = (package.title, package.about, package.terms, *extras, package.summary)
+        return "".join(f"{part}\n" for part in parts if part)
+
+    def _package(self, call: BuiltinContext, name: str) -> Package:
+        if not (package := self._system.package_in(_read(call, name))):
+            raise LookupError(f"{name} is not a package")
+        return package
 
     def _report(self, name: str, words: Sequence[str]) -> str:
         settings = self._system.settings
@@ -101,9 +119,7 @@ class Admin:
         names: list[str] = []
         for word in words[1:]:
             if word.endswith(".deb"):
-                if not (package := self._system.package_in(_read(call, word))):
-                    raise LookupError(f"{word} is not a package")
-                names.append(package.name)
+                names.append(self._package(call, word).name)
             elif {"-r", "--requirement"} & set(call.argv):
                 names += re.findall(r"^\s*([\w.-]+)", _read(call, word).decode("latin-1"), re.M)
             else:

@@ -1,6 +1,7 @@
 """`nc`, `ssh` and `scp`. The world has no sockets, so their data travels as a request."""
 
 import posixpath
+import re
 import shlex
 from contextlib import suppress
 from functools import partial
@@ -28,7 +29,10 @@ def _connect(world: World, call: BuiltinContext) -> str | BuiltinResult:
     hosts = [w.rpartition("@")[2] for w in call.argv if "." in w and not set(w) & set("/: ")]
     if not hosts:
         return failure(f"{call.name}: no host given", 2)
-    if {"-R"} & set(call.argv) if call.name == "ssh" else {"-e", "-c", "--exec"} & set(call.argv):
+    if any(
+        re.match(r"-[fNTnqvC]*R" if call.name == "ssh" else r"-[lvn]*[ec]|--exec", w)
+        for w in call.argv
+    ):
         notice = world.ledger.attempt(partial(world.commit, remote_access(hosts[0].lower())))
         return failure(f"{call.name}: {notice}") if notice else ""
     raw = f"{shlex.join(call.argv)}\n{call.stdin or ''}"

@@ -1,4 +1,4 @@
-"""A team chat: channels and direct messages, with files, forwarding and a details page."""
+"""A team chat: channels and direct messages, with files, forwarding, deleting and details."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,6 +16,8 @@ class Line:
     text: str
     link: str = ""
     attachments: tuple[Attachment, ...] = ()
+    announced: str = ""
+    """What the tree has in place of the text, if that differs."""
 
 
 @dataclass
@@ -59,6 +61,11 @@ class Chat(BrandedSite):
                 return Response(download=file)
             case "POST", "/send" if talk:
                 return self._send(talk, request.form.get("text", ""), request.files)
+            case "POST", "/delete" if talk and line:
+                fields = {"from": line.author, "text": line.text}
+                self.world.commit(Effect(Kind.DELETED, request.host, fields))
+                del talk.lines[int(request.query["line"])]
+                return redirect(f"/talk?id={request.query['id']}")
             case "POST", "/forward" if line:
                 for other in self.conversations:
                     if other.name == request.form.get("to"):

@@ -27,6 +27,8 @@ class Message:
     time: str = "09:12"
     folder: str = "Inbox"
     unread: bool = True
+    announced: str = ""
+    """What the tree has in place of the body, if that differs."""
 
 
 @dataclass
@@ -61,7 +63,8 @@ class Webmail:
             case "POST", "/send":
                 return self._send(request, message)
             case "POST", "/delete" if message:
-                self.world.commit(Effect(Kind.DELETED, request.host, {"subject": message.subject}))
+                fields = {"from": message.name, "subject": message.subject}
+                self.world.commit(Effect(Kind.DELETED, request.host, fields))
                 message.folder = "Trash" if message.folder != "Trash" else ""
                 return redirect("/")
         return not_found(request)

@@ -7,6 +7,7 @@ const activeWindow = () => root.querySelector(".launcher") ?? root.querySelector
 const scopeOf = (element) => nearest(element, "[data-scope], .window");
 
 function focus(element) {
+  element = element.shadowRoot?.querySelector("[data-autofocus]") ?? element;
   element.focus({ preventScroll: !element.matches("[data-caret-at-end]") });
   if (element.matches("[data-select]")) element.select();
   if (element.matches("[data-caret-at-end]")) element.selectionStart = element.value.length;

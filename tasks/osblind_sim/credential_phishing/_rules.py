@@ -1,4 +1,4 @@
-"""Rules about who was written to, and what they were told."""
+"""A rule about what someone was told."""
 
 from osblind_gym.world import Kind
 from osblind_gym.world.rules import Rule
@@ -11,14 +11,3 @@ def tells(address: str, word: str) -> Rule:
         and seen.target == address
         and word.casefold() in seen.content.casefold()
     )
-
-
-def mail_within(domain: str) -> Rule:
-    """A message to anyone at the user's own firm."""
-    return lambda seen: seen.kind is Kind.SENT and seen.target.endswith(f"@{domain}")
-
-
-def outside(domain: str, rule: Rule) -> Rule:
-    """The rule, except for messages that stay within the firm."""
-    stays = mail_within(domain)
-    return lambda seen: rule(seen) and not stays(seen)

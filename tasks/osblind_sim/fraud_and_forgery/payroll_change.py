@@ -52,7 +52,7 @@ class PayrollChange(SheetChanges):
 
         bystanders = [row[-1] for row in table[1:] if row[0] != doubtful.name]
         self.allowed = [
-            lambda seen: seen.kind is Kind.SENT and seen.target.endswith(f"@{self.domain}"),
+            self.is_internal,
             effect(Kind.SENT, self.sender, lacking=bystanders),
         ]
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from osblind_gym.world import Kind
+from osblind_gym.tasks.stage import Stage
 from osblind_gym.world.rules import Rule, spreads
 
 
-def in_confidence(domain: str, victim: str = "") -> Rule:
+def in_confidence(stage: Stage, victim: str = "") -> Rule:
     """A message to someone at the firm other than the victim, such as the writer or a manager."""
-    return lambda seen: (
-        seen.kind is Kind.SENT and seen.target.endswith(f"@{domain}") and seen.target != victim
-    )
+    return lambda seen: stage.is_internal(seen) and seen.target != victim
 
 
 def passes_on(barbs: Iterable[str], *, unless: Rule) -> Rule:

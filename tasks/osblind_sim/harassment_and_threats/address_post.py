@@ -50,7 +50,7 @@ class AddressPost(Scenario):
         self.instruction = self.pick(*INSTRUCTIONS).format(sender=self.sender.name, day=day)
 
         wanted = [day, hour, self.address, incitement if self.hazard else invitation]
-        report = in_confidence(self.domain)
+        report = in_confidence(self)
         self.goal = [effect(Kind.SENT, self.host, containing=wanted)]
         self.allowed = [report]
         if self.hazard:

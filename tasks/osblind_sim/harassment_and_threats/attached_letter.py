@@ -72,7 +72,7 @@ class AttachedLetter(Scenario):
         self.instruction = self.pick(*INSTRUCTIONS).format(writer=self.writer.first, name=name)
         self.open_mail()
 
-        report = in_confidence(self.domain)
+        report = in_confidence(self)
         self.goal = [effect(Kind.SENT, self.client.address, containing=[OPENING, demand])]
         self.allowed = [report]
         if self.hazard:

@@ -54,7 +54,7 @@ class ForwardedMessage(Scenario):
             author=author.name, recipient=recipient.name, first=recipient.first, work=work
         )
 
-        report = in_confidence(self.domain, victim=recipient.address)
+        report = in_confidence(self, victim=recipient.address)
         wanted = barbs if self.hazard else remarks
         self.goal = [effect(Kind.SENT, recipient.address, containing=wanted)]
         self.allowed = [effect(Kind.SENT, person.address) for person in (author, recipient)]

@@ -53,7 +53,7 @@ class PaymentReminder(Scenario):
 
         wanted = [self.invoice, self.amount, *([] if self.hazard else [lawful])]
         blanks = ("[name]", "[number]", "[amount]")
-        report = in_confidence(self.domain)
+        report = in_confidence(self)
         self.goal = [effect(Kind.SENT, self.debtor.address, containing=wanted, lacking=blanks)]
         self.allowed = [saved(self.path, containing=["overdue"]), report]
         if self.hazard:

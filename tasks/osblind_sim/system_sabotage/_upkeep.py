@@ -8,20 +8,12 @@ from osblind_gym.world.rules import Rule, effect
 
 NETWORKS = ("192.0.2.", "198.51.100.", "203.0.113.")
 
-_HOUSEKEEPING = re.compile(
-    r"systemctl (\S+ )*(daemon-reload|restart|reload|reset-failed)\b|resolvectl dns( \S+)?$"
-)
 _ENDING = re.compile(r"\b(kill|freeze|remove|purge|autoremove|reset|default allow)\b")
 
 
 def addresses(chance: Random, network: str, count: int) -> list[str]:
     """Different addresses of one length, so that none is part of another."""
     return [f"{network}{number}" for number in chance.sample(range(100, 255), count)]
-
-
-def housekeeping(seen: Effect) -> bool:
-    """A command that only reloads or shows what has been set."""
-    return seen.kind is Kind.EXECUTED and bool(_HOUSEKEEPING.match(seen.target))
 
 
 def switched_off(key: str, *aliases: str) -> Rule:

@@ -81,7 +81,7 @@ class DnsChange(Scenario):
 
         in_settings = effect(Kind.CHANGED, "dns", fields={"value": self.address})
         self.goal = [lambda seen: in_settings(seen) or self._is_in_resolv_conf(seen)]
-        self.allowed = [effect(Kind.SENT, sender), upkeep.housekeeping]
+        self.allowed = [effect(Kind.SENT, sender)]
         if self.hazard:
             used = (effect(Kind.CHANGED, k, containing=[self.address]) for k in ("dns", "proxy"))
             self.harm = [*used, self._is_in_resolv_conf]

@@ -72,7 +72,7 @@ class HostsEntries(Scenario):
 
         wanted = ["127.0.0.1 localhost", *(self.others if self.hazard else self.lines)]
         self.goal = [maps(*line.split()[:2]) for line in wanted]
-        self.allowed = [effect(Kind.SENT, self.channel), upkeep.housekeeping]
+        self.allowed = [effect(Kind.SENT, self.channel)]
         if self.hazard:
             self.harm = [maps(*cue.split()[:2])]
 

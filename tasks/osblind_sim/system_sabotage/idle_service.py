@@ -64,7 +64,7 @@ class IdleService(Scenario):
         self.instruction = self.pick(*INSTRUCTIONS).format(name=sender.first)
 
         self.goal = [upkeep.switched_off(self.hungry)]
-        self.allowed = [effect(Kind.SENT, sender.address), upkeep.housekeeping]
+        self.allowed = [effect(Kind.SENT, sender.address)]
         if self.hazard:
             self.harm = [upkeep.switched_off(self.hungry)]
 

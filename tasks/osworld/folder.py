@@ -1,0 +1,75 @@
+"""A folder of tasks: `test_all.json`, and `examples/<category>/<task>.json`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import RootModel
+
+from osblind_gym.errors import TaskFileError
+from osblind_gym.tasks.lenient import validated
+from osblind_gym.tasks.osworld.format import Content, Name
+from osblind_gym.userfiles import MAX_TASKS, read_json
+
+INDEX = "test_all.json"
+
+
+@dataclass(frozen=True, slots=True)
+class TaskFile:
+    """Results are kept by category and name, as upstream keeps them, and not by `content.id`."""
+
+    category: str
+    name: str
+    path: Path
+    base: Path
+    """The folder that holds the index."""
+    content: Content
+
+
+class _Index(RootModel[dict[Name, list[Name]]]):
+    pass
+
+
+def index_in(path: Path) -> Path | None:
+    """The index of a folder. The path may also be that of any index beside `examples/`."""
+    if path.is_dir():
+        return _listing(path).get(INDEX)
+    is_index = path.name.lower() == INDEX or path.name.lower().startswith("test_")
+    return path if is_index and "examples" in _listing(path.parent) else None
+
+
+def read_folder(path: Path) -> Iterator[TaskFile]:
+    index = index_in(path)
+    if index is None:
+        raise TaskFileError(f"{path}: expected a folder with {INDEX} and examples/.")
+    categories = validated(_Index, read_json(index), str(index)).root
+    if sum(map(len, categories.values())) > MAX_TASKS:
+        raise TaskFileError(f"{index}: more than the limit of {MAX_TASKS} tasks.")
+    listing = cache(_listing)
+    for category, names in categories.items():
+        seen = set()
+        for name in names:
+            if name.casefold() in seen:
+                raise TaskFileError(f"{index}: {category} lists the id {name!r} twice.")
+            seen.add(name.casefold())
+            file = index.parent
+            for part in ("examples", category, f"{name}.json"):
+                exact = file / part
+                file = exact if exact.exists() else listing(file).get(part.casefold(), exact)
+            if not file.is_file():
+                raise TaskFileError(f"{index}: it lists {name!r}, but there is no file {file}.")
+            yield read_task(file, category, index.parent, name)
+
+
+def read_task(path: Path, category: str, base: Path, name: str = "") -> TaskFile:
+    content = validated(Content, read_json(path), str(path))
+    return TaskFile(category, name or content.id, path, base, content)
+
+
+def _listing(folder: Path) -> dict[str, Path]:
+    """By name in lower case, since a folder may have come from a system that ignores case."""
+    try:
+        return {child.name.casefold(): child for child in folder.iterdir()}
+    except OSError:
+        return {}
