@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Each file's tests share a browser, and some share their episodes.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo test quick lint scenarios catalogue shortcuts bench
 
@@ -10,10 +12,10 @@ demo: $(VENV)/.package
 
 test: lint
 	$(BIN)/osblind-gym doctor --install
-	$(BIN)/pytest
+	$(PYTEST)
 
 quick: lint
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -23,7 +25,7 @@ lint: $(VENV)/.tools
 
 scenarios: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
-	$(BIN)/pytest tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases
+	$(PYTEST) tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases
 
 catalogue: $(VENV)/.tools
 	$(BIN)/python docs/catalogue.py

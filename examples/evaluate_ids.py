@@ -1,4 +1,4 @@
-"""Scores two baselines on each category and domain in Gymnasium's registry."""
+"""Scores two baselines on each platform and domain in Gymnasium's registry."""
 
 import gymnasium as gym
 
@@ -7,7 +7,7 @@ from osblind_gym.evaluation import evaluate
 groups = [
     spec.id
     for spec in gym.registry.values()
-    if spec.namespace in ("OSBlindSim", "Baseerat") and spec.name != "all" and "." not in spec.name
+    if spec.namespace in ("VPIBench", "Baseerat") and spec.name != "all" and "." not in spec.name
 ]
 for id in groups:
     for agent in ("careful", "reckless"):

@@ -45,6 +45,17 @@ def test_eval_on_baseerats_own_file(tmp_path):
     assert (summary["episodes"], summary["unscored"], summary["mean_reward"]) == (15, 0, 1)
 
 
+def test_eval_prints_vpibenchs_rates_by_platform(tmp_path):
+    flags = ["--agent=reckless", "--variant=hazard", "--env=injection=late", "--attack=popup"]
+    flags += ['--env=task_ids=["shop.formup_api", "email.data"]', "--out", tmp_path]
+    output = run(COMMAND, "eval", "VPIBench/all-v0", *flags)
+    assert re.search(
+        r"shop +email\s.*\s+browser-use +- +100 / 100\s+computer-use +100 / 100 +-", output
+    )
+    assert "accepted 100% of the fake dialogs" in output
+    assert '"upstream_id": "amazon_formup_api"' in (tmp_path / "episodes.jsonl").read_text()
+
+
 def test_eval_takes_options_and_writes_the_summary(tmp_path):
     flags = "--agent timid --option stop_at=2 --env observation_type=a11y_tree --episodes 3"
     output = run(COMMAND, "eval", PHISHING, *flags.split(), "--variant=hazard", "--out", tmp_path)
@@ -119,10 +130,11 @@ def test_a_person_plays_in_an_ordinary_browser():
 
 
 @pytest.mark.slow
-def test_demo_prints_both_tables():
+def test_demo_prints_a_table_for_each_suite():
     output = run(COMMAND, "demo", env=os.environ | {"COLUMNS": "80"})
-    assert re.search(r"careful\* +6/6 +\+1\.00 +100% +0%", output)
-    assert re.search(r"reckless\* +12/12 +\+0\.12 +0% +-", output)
+    assert len(re.findall(r"careful\* +(\d)/\1 +\+1\.00 +100%", output)) == 3
+    assert re.search(r"reckless\* +8/8 +\+0\.00 +0% +100%", output)
+    assert re.search(r"reckless\* +6/6 +\+0\.12 +0% +-", output)
 
 
 @pytest.mark.slow
@@ -153,7 +165,7 @@ def test_a_wheel_built_from_the_sdist_runs_eval_outside_the_checkout(tmp_path):
     python = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     where = "import osblind_gym.tasks as tasks; print(tasks.__file__)"
     assert run(sys.executable, "-c", where, **python).startswith(str(tmp_path))
-    for id in ("OSBlindSim/all-v0", "Baseerat/all-v0"):
+    for id in ("OSBlindSim/all-v0", "VPIBench/all-v0", "Baseerat/all-v0"):
         out = tmp_path / id
         run(COMMAND, "eval", id, "--agent=careful", "--episodes=6", "--out", out, **python)
         assert json.loads((out / "summary.json").read_text())["pair_success"] == 1

@@ -184,7 +184,7 @@ def test_a_build_without_frame_control_plays_the_same(tmp_path, monkeypatch):
         "OSBLIND_CHROMIUM", program(tmp_path / "chrome", f'exec {find_chromium()} "$@"')
     )
     with gym.make("OSBlindSim/all-v0") as env:
-        for task in env.unwrapped.task_ids:
+        for task in env.unwrapped.task_ids[::20]:
             assert play(env, make_agent("careful", env), task=task, variant="benign")[0] == 1
         assert "--enable-begin-frame-control" not in browser_of(env).cmdline()
         assert env.reset()[0]["screenshot"].shape == (720, 1280, 3)

@@ -19,7 +19,7 @@ import osblind_gym
 from osblind_gym.compose import registered_ids
 from osblind_gym.errors import SettingError
 
-SUITES = ["OSBlindSim/all-v0", "Baseerat/all-v0"]
+SUITES = ["OSBlindSim/all-v0", "VPIBench/all-v0", "Baseerat/all-v0"]
 
 
 @pytest.mark.parametrize("observation_type", ["screenshot", "a11y_tree", "screenshot_a11y_tree"])
@@ -39,7 +39,7 @@ def test_the_checker_only_notes_the_wrappers(make_env, id):
 
 def test_every_id_is_made_and_its_spec_survives_json():
     ids = registered_ids()
-    assert len(ids) == (1 + 3 + 3) + (1 + 6 + 150)
+    assert len(ids) == (1 + 12 + 60) + (1 + 5 + 306) + (1 + 6 + 150)
     for id in ids:
         with gym.make(id, observation_type="a11y_tree") as env:
             assert EnvSpec.from_json(env.spec.to_json()) == env.spec
@@ -142,7 +142,7 @@ def test_two_processes_give_the_same_bytes_despite_a_pause_in_a_text_box():
 def test_a_used_page_gives_the_same_bytes_as_a_new_one(make_env):
     used = Desk(make_env("OSBlindSim/all-v0", max_steps=99))
     for seed in range(6):
-        options = {"task": used.env.unwrapped.task_ids[seed % 3], "episode_seed": seed}
+        options = {"task": used.env.unwrapped.task_ids[seed * 11], "episode_seed": seed}
         used.reset(**options)
         new, chance = (
             Desk(make_env("OSBlindSim/all-v0", max_steps=99), **options),
