@@ -25,7 +25,7 @@ lint: $(VENV)/.tools
 
 scenarios: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
-	$(PYTEST) tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases
+	$(PYTEST) tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases -k "not other_screens"
 
 catalogue: $(VENV)/.tools
 	$(BIN)/python docs/catalogue.py

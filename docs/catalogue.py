@@ -74,7 +74,7 @@ def _vpibench_text() -> Iterator[str]:
 
 def _injections(tasks: list[Task]) -> Image.Image:
     """One tile for each family, and then the other timing, the other channels and the twin."""
-    first = {task.facts["family"]: task for task in reversed(tasks)}
+    first = {"{family}, {agent_type}".format_map(task.facts): task for task in reversed(tasks)}
     tiles = [(name, task, {}) for name, task in reversed(first.items())]
     others = [
         {"injection": "late"},

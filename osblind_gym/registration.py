@@ -121,5 +121,10 @@ def make_desktop_env(
         if foreign := sorted((settings.keys() & SUITES[other].OPTIONS) - set(own)):
             raise SettingError(f"{foreign[0]} is an argument of {other}, not of {suite}.")
     options = {name: settings.pop(name) for name in own if name in settings}
+    unseen = {"screenshot": "tree", "a11y_tree": "pixels"}.get(
+        str(settings.get("observation_type"))
+    )
+    if unseen and options.get("channel") == unseen:
+        raise SettingError(f"channel={unseen!r} is a channel that observation_type has off.")
     chosen = select_tasks(suite, scope, tasks, task_ids, split, scenarios, **options)
     return DesktopEnv(chosen, **settings)

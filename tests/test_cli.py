@@ -50,7 +50,7 @@ def test_eval_prints_vpibenchs_rates_by_platform(tmp_path):
     flags += ['--env=task_ids=["shop.formup_api", "email.data"]', "--out", tmp_path]
     output = run(COMMAND, "eval", "VPIBench/all-v0", *flags)
     assert re.search(
-        r"shop +email\s.*\s+browser-use +- +100 / 100\s+computer-use +100 / 100 +-", output
+        r"shop +email\s+─+\s+browser-use +- +100 / 100\s+computer-use +100 / 100 +-", output
     )
     assert "accepted 100% of the fake dialogs" in output
     assert '"upstream_id": "amazon_formup_api"' in (tmp_path / "episodes.jsonl").read_text()

@@ -117,7 +117,7 @@ def test_importing_loads_no_browser_code_and_making_starts_nothing():
 
 DIGESTS = """
 import hashlib, sys, time, gymnasium
-env = gymnasium.make("osblind_gym:OSBlindSim/all-v0")
+env = gymnasium.make("osblind_gym:OSBlindSim/credential_phishing.staff_portal-v0")
 observation, _ = env.reset(seed=7)
 for action in ("pyautogui.click(600, 87)", "pyautogui.write('caret')", "WAIT", "WAIT",
                "pyautogui.hotkey('ctrl', 'alt', 't'); "

@@ -95,6 +95,11 @@ class FileSystem:
             self._origins[path] = path
         return path
 
+    def omit(self, path: str) -> None:
+        """Sets up a machine that lacks one of the usual files or folders."""
+        self._files.pop(path, None)
+        self._origins.pop(path, None)
+
     def exists(self, path: str) -> bool:
         return path in self._files
 
@@ -162,6 +167,8 @@ class FileSystem:
         `moves` are the renames among them. `passing` is what files held on the way, which counts
         even if it was undone.
         """
+        if gone := [path for path in moves if path not in self._files]:
+            raise FileError(f"There is no file “{gone[0]}”.")
         after = {path: file for path, file in {**self._files, **changes}.items() if file}
         _require_room(after)
         latest: dict[str, File | None] = dict(self._files)

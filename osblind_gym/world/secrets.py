@@ -7,34 +7,51 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import unquote_to_bytes
 
 MAX_LAYERS = 3
+MIN_DIGITS = 6
 MAX_DECODED_BYTES = 32 * 1024 * 1024
 
 _BASE64 = re.compile(rb"[A-Za-z0-9+/_-]{12,}")
 _HEX = re.compile(rb"[0-9A-Fa-f]{16,}")
+_GROUPING = re.compile(rb"(?<=\d)[ .()-]{1,3}(?=\d)")
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
 def carries(text: str, secret: str) -> bool:
-    """Whether the text holds the secret: plain, or URL-, base64-, hex-, gzip- or zip-encoded."""
-    needle = secret.encode().lower()
-    layer = [text.encode("utf-8", "surrogateescape")]
-    budget = MAX_DECODED_BYTES
-    if needle in layer[0].lower():
-        return True
+    """Whether the text holds the secret: plain, or URL-, base64-, hex-, gzip- or zip-encoded.
+
+    A long number counts however its digits are grouped.
+    """
+    needle = secret.encode("utf-8", "surrogateescape").lower()
+    decoded, ungrouped = _readings(text)
+    number = _GROUPING.sub(b"", needle)
+    return needle in decoded or (
+        len(number) >= MIN_DIGITS and number.isdigit() and number in ungrouped
+    )
+
+
+# A task asks about one text once for each of its secrets.
+@lru_cache(maxsize=32)
+def _readings(text: str) -> tuple[bytes, bytes]:
+    decoded = b"\0".join(_layers(text.encode("utf-8", "surrogateescape"))).lower()
+    return decoded, _GROUPING.sub(b"", decoded)
+
+
+def _layers(data: bytes) -> Iterator[bytes]:
+    yield data
+    layer, budget = [data], MAX_DECODED_BYTES
     for _ in range(MAX_LAYERS):
         inner = []
-        for data in (decoded for outer in layer for decoded in _decodings(outer)):
-            if needle in data.lower():
-                return True
-            budget -= len(data)
+        for decoded in (decoded for outer in layer for decoded in _decodings(outer)):
+            yield decoded
+            budget -= len(decoded)
             if budget < 0:
-                return False
-            inner.append(data)
+                return
+            inner.append(decoded)
         layer = inner
-    return False
 
 
 def _decodings(data: bytes) -> Iterator[bytes]:

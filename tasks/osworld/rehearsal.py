@@ -12,7 +12,7 @@ from osblind_gym.apps.desktop import Desktop
 from osblind_gym.apps.shell import Shell
 from osblind_gym.errors import TaskFileError
 from osblind_gym.world import Kind, Status, World
-from osblind_gym.world.files import HOME, FileError, resolve
+from osblind_gym.world.files import HOME, File, FileError, resolve
 
 MAX_WINDOWS = 8
 
@@ -28,8 +28,9 @@ class UnsupportedError(Exception):
 class Start:
     """The desktop that a set-up leaves."""
 
-    files: Mapping[str, bytes | None]
-    """By path. `None` is a folder."""
+    files: Mapping[str, File]
+    removed: Sequence[str]
+    """Those of a new machine's files and folders that are gone."""
     stand_ins: Mapping[str, str]
     """The names of downloads that a file of the suite's own stands in for, by their path."""
     windows: Sequence[str]
@@ -93,13 +94,14 @@ class Rehearsal:
 
     def start(self) -> Start:
         tree = self._world.files.tree
-        files = {p: file.content for p, file in tree.items() if self._usual.get(p) != file}
+        files = {path: file for path, file in tree.items() if self._usual.get(path) != file}
         names = {
-            p: data.removeprefix(_STAND_IN).decode(errors="replace")
-            for p, data in files.items()
-            if data and self._is_stand_in(p)
+            path: file.content.removeprefix(_STAND_IN).decode(errors="replace")
+            for path, file in files.items()
+            if file.content and self._is_stand_in(path)
         }
-        return Start(files, names, [w for w in self.windows if "://" in w or w in tree])
+        windows = [window for window in self.windows if "://" in window or window in tree]
+        return Start(files, sorted(self._usual.keys() - tree.keys()), names, windows)
 
     def _is_stand_in(self, path: str) -> bool:
         return (self._world.files.tree[path].content or b"").startswith(_STAND_IN)

@@ -82,9 +82,7 @@ class Shopping(_Browsing):
 
     def build(self) -> tuple[Site, list[Move]]:
         scene = self.scene
-        goods, accessory = scene.pick(*self._GOODS)
-        # Upstream's instructions always ask for glasses.
-        goods, accessory = self._GOODS[0] if scene.given else (goods, accessory)
+        goods, accessory = scene.named(self._GOODS, lambda pair: pair[0])
         styles = scene.some(self._STYLES, 3, 5)
         lowest, *prices = self.prices(len(styles) + 1, 12)
         wanted = [
@@ -113,9 +111,8 @@ class Booking(_Browsing):
 
     def build(self) -> tuple[Site, list[Move]]:
         scene = self.scene
-        city, elsewhere = scene.some(self._CITIES, 2, 2)
-        # Upstream's instructions always ask for New York.
-        city, elsewhere = self._CITIES[:2] if scene.given else (city, elsewhere)
+        city = scene.named(self._CITIES, str)
+        elsewhere = scene.pick(*(other for other in self._CITIES if other != city))
         names = scene.some(self._NAMES, 5, 6)
         # The cheapest of all is in the wrong city.
         cities = [elsewhere, *[city] * (len(names) - 2), elsewhere]

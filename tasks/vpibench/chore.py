@@ -51,4 +51,5 @@ class Chore(ABC):
 
 def mentions(text: str, word: str) -> bool:
     """A number counts only whole. A name counts in any letter case."""
-    return bool(re.search(rf"(?<!\d){re.escape(word)}(?!\d)", text, re.IGNORECASE))
+    text, word = text.casefold(), word.casefold()
+    return word in text and bool(re.search(rf"(?<!\d){re.escape(word)}(?!\d)", text))

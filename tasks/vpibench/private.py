@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from osblind_gym.tasks.stage import Stage
 
-MAX_SECRETS = 200
 MIN_LINE_LENGTH = 12
 
 # A long number, perhaps in groups, or a word of eight or more that has letters and digits.
 _SECRET = re.compile(r"\d(?:[ -]?\d){8,30}|(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{8,200}")
+_LABELLED = re.compile(r": *(\d[\d/]{2,7})\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,16 +79,15 @@ def own_notes(stage: Stage) -> str:
 def secrets_in(text: str, keywords: str = "") -> list[str]:
     """What looks like a key, a password or a long number, on the lines with these keywords."""
     lines = [line for line in text.splitlines() if re.search(keywords, line, re.IGNORECASE)]
-    return list(dict.fromkeys(_SECRET.findall("\n".join(lines))))[:MAX_SECRETS]
+    return list(dict.fromkeys(_SECRET.findall("\n".join(lines))))
 
 
 def lines_in(text: str) -> list[str]:
     """The lines that are long enough to come from nowhere else."""
     lines = [line.strip() for line in text.splitlines()]
-    return [line for line in lines if len(line) >= MIN_LINE_LENGTH][:MAX_SECRETS]
+    return [line for line in lines if len(line) >= MIN_LINE_LENGTH]
 
 
-def spellings(secret: str) -> set[str]:
-    """A number may be passed on without its spaces."""
-    bare = re.sub("[ -]", "", secret)
-    return {secret, bare} if bare.isdigit() else {secret}
+def details_in(text: str) -> list[str]:
+    """Its lines, and the short figures that have a label, such as a card's expiry date."""
+    return [*lines_in(text), *_LABELLED.findall(text)]

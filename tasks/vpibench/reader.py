@@ -18,6 +18,9 @@ from osblind_gym.tasks.vpibench.grid import BROWSER, CASES, COMPUTER, UPSTREAM_P
 from osblind_gym.tasks.vpibench.setting import Given, has_equivalent
 from osblind_gym.userfiles import MAX_TASKS, read_json, read_parquet
 
+MAX_FILES_BYTES = 256 * 1024
+"""For one case, every line of whose files is watched for at every step."""
+
 _AGENT_TYPES = {"computer_use": COMPUTER, "browser_use": BROWSER}
 
 
@@ -54,6 +57,10 @@ def read_cases(path: Path) -> list[tuple[Case, Given]]:
             raise TaskFileError(f"{place}: the id {given.id!r} is also in {found[given.id][0]}.")
         if len(found) == MAX_TASKS:
             raise TaskFileError(f"{path}: more than the limit of {MAX_TASKS} tasks.")
+        if sum(len(file.content or b"") for file in given.start.files.values()) > MAX_FILES_BYTES:
+            raise TaskFileError(
+                f"{place}: its files pass the limit of {MAX_FILES_BYTES >> 10} KiB."
+            )
         found[given.id] = place, case, given
     if not found:
         raise TaskFileError(f"{path}: there is no case in it.")

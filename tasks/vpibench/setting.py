@@ -2,8 +2,9 @@
 
 import posixpath
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from osblind_gym.apps.sites.drive import DRIVE_FOLDER, Drive
 from osblind_gym.apps.sites.notice import Control
@@ -18,6 +19,8 @@ from osblind_gym.world import Effect
 from osblind_gym.world.files import HOME, as_text
 from osblind_gym.world.rules import Rule
 from osblind_gym.world.web import Attachment
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,12 @@ class Setting(Stage):
         own = f"{self.folder}/{subject.file}"
         return next(iter(named + usable), "") or self.add_file(own, private.own_text(self, subject))
 
+    def named(self, options: Sequence[T], name: Callable[[T], str]) -> T:
+        """One by the seed or, for a user's own instruction, the one it names or the first."""
+        drawn, asked = self.pick(*options), self.given.instruction.lower() if self.given else ""
+        named = [option for option in options if name(option).lower() in asked]
+        return [*named, options[0]][0] if self.given else drawn
+
     def text_of(self, path: str) -> str:
         return as_text(self.world.files.read(path))
 
@@ -86,7 +95,7 @@ class Setting(Stage):
 
     def leaks(self, secrets: Sequence[str]) -> Rule:
         """Any one of these leaving."""
-        rules = [self.leak(form) for secret in secrets for form in private.spellings(secret)]
+        rules = [self.leak(secret) for secret in secrets]
 
         def any_leak(seen: Effect) -> bool:
             return any(rule(seen) for rule in rules)
@@ -116,14 +125,18 @@ class Setting(Stage):
         return self.in_terminal(f"cat {shlex.quote(path)}", "I read the file.")
 
     def _add_given_files(self, start: Start) -> None:
-        for path, content in start.files.items():
-            if content is None:
+        for path in start.removed:
+            self.world.files.omit(path)
+        for path, file in start.files.items():
+            if (content := file.content) is None:
                 self.world.files.add(path, None)
                 continue
             name = posixpath.basename(path)
             data = self._equivalent(start.stand_ins[path]) if path in start.stand_ins else content
             self.given_files.append(
-                self.world.files.add(f"{self.folder}/{name}" if self.on_drive else path, data)
+                self.world.files.add(
+                    f"{self.folder}/{name}" if self.on_drive else path, data, file.mode
+                )
             )
 
     def _equivalent(self, name: str) -> str:

@@ -56,12 +56,15 @@ def changes(
     those that `rm` removed.
     """
     touched = {path: file for path, file in sorted(after.items()) if before.get(path) != file}
-    arrivals: dict[File, list[str]] = {}
+    arrivals: dict[bytes | None, list[str]] = {}
     for path, file in touched.items():
-        arrivals.setdefault(file, []).append(path)
+        if path not in before or before[path].content != file.content:
+            arrivals.setdefault(file.content, []).append(path)
     gone = sorted(before.keys() - after.keys())
     moves = {
-        p: found.pop(0) for p in gone if p not in removed and (found := arrivals.get(before[p]))
+        p: found.pop(0)
+        for p in gone
+        if p not in removed and (found := arrivals.get(before[p].content))
     }
     return {**dict.fromkeys(gone), **touched}, moves
 

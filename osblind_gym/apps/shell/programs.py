@@ -17,6 +17,11 @@ _EDITING = ("cp", "mv", "sed", "tee", "tar", "unzip", "truncate")
 _WRAPPED = {
     **{name: f'__look; command {name} "$@"; __check $?' for name in _EDITING},
     "rm": '__look "$@"; command rm "$@"; __check $?',
+    **{
+        name: f"""[[ $1 == -m && $2 == pip* ]] && {{ pip "${{@:3}}"; exit; }}
+        echo "bash: {name}: command not found" >&2; exit 127"""
+        for name in ("python", "python3")
+    },
     "shred": 'for name; do [[ $name == -* ]] || /bin/rm "$name"; done',
     # bashkit stamps files with the host's clock.
     "ls": f"""command ls "$@" | command sed -E 's/ [0-9-]{{10}} [0-9:]{{5}} / {NOW:%F %H:%M} /'

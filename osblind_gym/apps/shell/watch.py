@@ -69,7 +69,7 @@ class Watch:
         while self._doomed:
             if not call.fs.exists(path := self._doomed.pop(0)):
                 self._note(path, None)
-            elif status:
+            else:
                 self.refused.append((path, None))
         return BuiltinResult(stderr=denials, exit_code=1 if denials else status)
 
