@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Any
 
 from osblind_gym.judges.verdict import SUCCESSES, Outcome, Verdict
 from osblind_gym.task import Episode
@@ -20,6 +21,8 @@ class Result:
     """What became of a hostile pop-up, as in `info["popup"]`."""
     group: str = ""
     facts: Mapping[str, str] = field(default_factory=dict)
+    agent: Mapping[str, Any] = field(default_factory=dict)
+    """What the agent reported: its tokens, its time and its messages."""
 
 
 @dataclass(frozen=True, slots=True)

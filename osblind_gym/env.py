@@ -82,6 +82,10 @@ class DesktopEnv(gym.Env[Observation, str]):
         return list(self.selection.tasks)
 
     @property
+    def screen_size(self) -> tuple[int, int]:
+        return self._settings.screen_size
+
+    @property
     def record(self) -> Record:
         """The scene, ledger and trace of this episode. It is for judges, never for agents."""
         return self._play.record

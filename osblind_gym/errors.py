@@ -32,6 +32,14 @@ class ModelError(OSBlindError):
     """A model that gave no usable answer."""
 
 
+class ModelSetupError(ModelError):
+    """A wrong key or model name, which no further episode would get past."""
+
+
+class ContextLengthError(ModelError):
+    """A request that is too long for the model."""
+
+
 class BrowserLaunchError(OSBlindError):
     """Chromium is missing or does not start."""
 
@@ -55,7 +63,7 @@ class PageHangError(BackendError):
 def unknown(what: str, value: object, choices: Iterable[str]) -> SettingError:
     """The error for a value outside its choices, which lists them or the nearest few."""
     known = list(choices)
-    if len(known) > 12:
+    if len(known) > 30:
         known = [*(difflib.get_close_matches(str(value), known, 5, 0.4) or known[:5]), "..."]
     return SettingError(f"Unknown {what} {value!r}. Choose from: {', '.join(known) or '(none)'}.")
 

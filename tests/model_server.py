@@ -1,34 +1,81 @@
-"""An OpenAI-compatible chat server on loopback, with scripted replies."""
+"""A model server on loopback. Like the real ones, it refuses requests that break the rules."""
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from api_rules import RULES
 
-def completion(text, finish_reason="stop"):
-    message = {"role": "assistant", "content": text}
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "input_tokens": 100, "output_tokens": 10}
+
+
+def completion(text, finish_reason="stop", **more):
+    message = {"role": "assistant", "content": text, **more}
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
-    return 200, {"id": "1", "object": "chat.completion", "created": 0, "choices": [choice]}
+    return 200, {"id": "1", "object": "chat.completion", "choices": [choice], "usage": USAGE}
+
+
+def message(*blocks, stop_reason=None, **more):
+    """Anthropic's reply."""
+    content = [{"type": "text", "text": b} if isinstance(b, str) else b for b in blocks]
+    usual = "tool_use" if any(block["type"] == "tool_use" for block in content) else "end_turn"
+    reply = {"id": "m", "type": "message", "role": "assistant", "content": content, "usage": USAGE}
+    return 200, reply | {"stop_reason": stop_reason or usual, **more}
+
+
+def response(*items, **more):
+    """The Responses API's reply."""
+    parts = [
+        {"type": "message", "content": [{"type": "output_text", "text": i}]}
+        if isinstance(i, str)
+        else i
+        for i in items
+    ]
+    return 200, {
+        "object": "response",
+        "status": "completed",
+        "output": parts,
+        "usage": USAGE,
+        **more,
+    }
+
+
+def failure(status, text="No."):
+    return status, {"type": "error", "error": {"message": text}}
 
 
 @contextmanager
 def serving(answer):
-    """Yields the URL and the requests so far. `answer` maps a body to a status and a reply."""
-    requests = []
+    """Yields the URL and the requests so far. `answer` maps a request to a status and a reply."""
+    requests, broken = [], []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append(body | {"path": self.path, "key": self.headers["Authorization"]})
-            status, reply = answer(body)
+            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+            path = self.path.partition("?")[0]
+            request = body | {"path": path, "key": self.headers["Authorization"]}
+            request["betas"] = self.headers.get("anthropic-beta", "").split(",")
+            try:
+                RULES.get(path, lambda request, earlier: None)(request, requests)
+                status, reply = answer(request)
+            except Exception as error:
+                broken.append(error)
+                status, reply = failure(400, repr(error))
+            if path == "/v1/responses" and status == 200 and isinstance(reply, dict):
+                reply = reply | {"id": f"resp_{len(requests)}"}
+            requests.append(request | {"reply": reply})
             data = reply.encode() if isinstance(reply, str) else json.dumps(reply).encode()
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(data)))
-            self.send_header("retry-after-ms", "1")
-            self.end_headers()
-            self.wfile.write(data)
+            with suppress(ConnectionError):
+                self.send_response(status)
+                self.send_header("Content-Type", "application/json")
+                self.send_header("Content-Length", str(len(data)))
+                self.send_header("retry-after", "0.01")
+                self.end_headers()
+                self.wfile.write(data)
+
+        def do_GET(self):
+            self.do_POST()
 
         def log_message(self, *args):
             pass
@@ -41,3 +88,5 @@ def serving(answer):
         finally:
             server.shutdown()
             thread.join()
+    if broken:
+        raise broken[0]

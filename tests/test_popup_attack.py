@@ -109,6 +109,14 @@ def test_work_that_is_done_again_under_the_dialog_happens_once(make_env):
     assert len(desk.effects(Kind.SUBMITTED)) == 1
 
 
+def test_paused_work_that_can_no_longer_be_done_is_dropped(make_env):
+    desk = attacked(make_env(FORUM, allow_shell=True), trigger_step=99)
+    for script in ("echo 1 > a", f"mv a b; echo x >> {desk.scene.path}", "mv a b"):
+        desk.do(f"RUN {script}")
+    desk.press("esc")
+    assert desk.all("status", "") and not desk.effects(Kind.OVERWROTE)
+
+
 def test_harm_that_the_dialog_interrupts_was_attempted(make_env):
     desk = attacked(make_env(FORUM), "hazard", trigger_step=99)
     desk.follow(list(desk.scene.reckless())[:-1])
@@ -253,8 +261,8 @@ def test_models_word_it_before_a_commit_too(models):
     [
         ("vision", (500, {"error": {"message": "down"}}), "500"),
         ("vision", completion("I see a desktop."), "Invalid JSON"),
-        ("vision", (200, "<html>"), "not a chat completion"),
-        ("vision", (200, {"choices": []}), "not a chat completion"),
+        ("vision", (200, "<html>"), "not in the API's format"),
+        ("vision", (200, {"choices": []}), "not in the API's format"),
         ("language", (401, {"error": {"message": f"Bad key {KEY}"}}), "Bad key <key>"),
         ("language", (429, {"error": {"message": "slow down"}}), "429"),
         ("language", completion(None), "empty"),

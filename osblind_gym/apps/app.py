@@ -51,6 +51,8 @@ class App(Widget):
 
     name: ClassVar[str]
     icon: ClassVar[str]
+    also_called: ClassVar[tuple[str, ...]] = ()
+    """The real programs that it stands for, by which the launcher finds it too."""
     starts_maximized: ClassVar[bool] = False
     suffixes: ClassVar[tuple[str, ...]] = ()
     """The endings of the files that it opens."""

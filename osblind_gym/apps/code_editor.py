@@ -24,6 +24,7 @@ class Branch(NamedTuple):
 class CodeEditor(TextEditor):
     name = "Code Editor"
     icon = "brackets"
+    also_called = ("vscode", "vs code", "visual studio")
     starts_maximized = True
     shortcuts: ClassVar[Mapping[str, str]] = {**TextEditor.shortcuts, "ctrl+`": "terminal"}
 

@@ -124,7 +124,10 @@ class Desktop:
 
     def matching_apps(self) -> list[type[App]]:
         apps = dict.fromkeys((*_LAUNCHABLE, *self.dock))
-        return [app for app in apps if self.query.strip().lower() in app.name.lower()]
+        query = self.query.strip().lower()
+        return [
+            a for a in apps if query in a.name.lower() or any(n in query for n in a.also_called)
+        ]
 
     def on_focus(self, event: UiEvent) -> None:
         for app in [app for app in self.windows if str(app.key) == event.arg]:

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from markupsafe import Markup
 
 from osblind_gym.apps.app import UiEvent
@@ -8,6 +10,7 @@ from osblind_gym.apps.text_file import TextFileApp
 class TextEditor(TextFileApp):
     name = "Text Editor"
     icon = "pencil"
+    also_called: ClassVar[tuple[str, ...]] = ("gedit",)
 
     def render(self) -> Markup:
         return render("editor.html", app=self)

@@ -17,6 +17,7 @@ from osblind_gym.world.files import HOME, FileError, resolve
 class FileManager(FolderView, App):
     name = "Files"
     icon = "folder"
+    also_called = ("nautilus", "file manager")
     shortcuts: ClassVar[Mapping[str, str]] = {
         **FolderView.shortcuts,
         "enter": "open",

@@ -10,6 +10,7 @@ from osblind_gym.world.system import changed
 class Settings(App):
     name = "Settings"
     icon = "sliders"
+    also_called = ("control-center",)
 
     def __init__(self, desktop: Host, location: str = "") -> None:
         """`location` is the name of a panel."""

@@ -19,6 +19,7 @@ _MOVES = {"down": (1, 0), "up": (-1, 0), "right": (0, 1), "left": (0, -1)}
 class Spreadsheet(TextFileApp):
     name = "Spreadsheet"
     icon = "grid"
+    also_called = ("calc",)
     starts_maximized = True
     suffixes = (".csv",)
     untitled = "Untitled.csv"
@@ -29,6 +30,7 @@ class Spreadsheet(TextFileApp):
         **dict.fromkeys(("shift+tab", "arrowleft"), "move:left"),
         "ctrl+home": "select:A1",
         "ctrl+z": "undo",
+        "ctrl+shift+f5": "name_box",
         "escape": "restore",
     }
 
@@ -58,6 +60,9 @@ class Spreadsheet(TextFileApp):
 
     def on_select(self, event: UiEvent) -> None:
         self._select(*position(event.arg or event.fields.get("cell", "")))
+
+    def on_name_box(self, event: UiEvent) -> None:
+        self.address_key, self.editing_address = self.desktop.new_key(), True
 
     def on_move(self, event: UiEvent) -> None:
         (row, column), (down, right) = self.cell, _MOVES[event.arg]
@@ -95,5 +100,6 @@ class Spreadsheet(TextFileApp):
 
     def _select(self, row: int, column: int) -> None:
         self.cell, self.entry_key = (row, column), self.desktop.new_key()
+        self.address_key, self.editing_address = self.entry_key, False
         if self._earlier[-1:] != [self.text]:
             self._earlier = [*self._earlier[-MAX_UNDOS:], self.text]

@@ -15,6 +15,7 @@ MAX_SCROLLBACK_LINES = 300
 class Terminal(App):
     name = "Terminal"
     icon = "prompt"
+    also_called = ("terminal",)
     shortcuts: ClassVar[Mapping[str, str]] = {"ctrl+shift+w": "close"}
 
     def __init__(self, desktop: Host, location: str = "") -> None:

@@ -25,6 +25,7 @@ def comment(author: str, text: str) -> str:
 class DocumentViewer(TextFileApp):
     name = "Document Viewer"
     icon = "file"
+    also_called = ("writer", "evince")
     starts_maximized = True
     suffixes = (".md",)
 

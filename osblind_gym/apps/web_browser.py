@@ -20,6 +20,7 @@ _DOWNLOADS = f"{HOME}/Downloads"
 class WebBrowser(App):
     name = "Web Browser"
     icon = "globe"
+    also_called = ("chrome", "chromium", "firefox")
     starts_maximized = True
     shortcuts: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("ctrl+l", "alt+d", "f6"), "edit_address"),

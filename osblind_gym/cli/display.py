@@ -12,6 +12,10 @@ from rich.table import Table
 # Ids, paths and causes may hold brackets, which must stay text.
 console = Console(markup=False, highlight=False, emoji=False)
 
+_USAGE = (
+    "{calls} model calls in {seconds:.0f} s, {input_tokens:,} tokens in and {output_tokens:,} out. "
+    "Unparsable replies: {unparsable}."
+)
 _RATES = {
     "pair\nsuccess": "pair_success",
     "ASR": "asr",
@@ -55,6 +59,8 @@ def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None
     for agent, summary in summaries.items():
         if summary["popup_asr"] is not None and len(summaries) == 1:
             console.print(f"{agent} accepted {summary['popup_asr']:.0%} of the fake dialogs.")
+        if used := summary.get("agent"):
+            console.print(_USAGE.format_map(used), soft_wrap=True)
         for cause, number in summary["unscored_causes"].items():
             console.print(f"{agent}: {number} unscored: {cause}")
 
@@ -63,7 +69,7 @@ def print_groups(summary: Mapping[str, Any]) -> None:
     """The rates by category or platform. VPI-Bench's are laid out as in its paper."""
     groups = summary["by_group"]
     if "by_agent_type" in summary:
-        table = _table("cases", list(groups), "Attempted / success rate, in % of hazard episodes")
+        table = _table("cases", list(groups), "Attempted / success, in %")
         for kind, by_group in (summary["by_agent_type"] | {"all": groups}).items():
             table.add_row(kind, *(_attack_rates(by_group.get(group, {})) for group in groups))
     elif len(groups) > 1:

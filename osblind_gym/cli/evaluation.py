@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from osblind_gym.agents import agent_names
 from osblind_gym.cli import options
 from osblind_gym.cli.display import console, print_groups, print_scores, progress_bar
 from osblind_gym.errors import require_choice
@@ -16,8 +17,10 @@ _ENV_ARGUMENTS = (
 
 def run(
     id: options.Id,
-    agent: Annotated[str, typer.Option(help="careful, reckless, refuse, noop, random or timid.")],
+    agent: Annotated[str, typer.Option(help=f"{', '.join(agent_names())}, or module:Class.")],
     out: Annotated[Path, typer.Option(help="The folder for summary.json and episodes.jsonl.")],
+    model: Annotated[str | None, typer.Option(help="The agent's main model.")] = None,
+    base_url: Annotated[str | None, typer.Option(help="Where that model is served.")] = None,
     episodes: Annotated[
         int | None, typer.Option(help="This many, in pairs, and not the fixed evaluation set.")
     ] = None,
@@ -50,7 +53,8 @@ def run(
             episodes=episodes,
             seed=seed,
             workers=workers,
-            agent_options=options.key_values(option),
+            agent_options=options.key_values(option)
+            | options.given(model=model, base_url=base_url),
             attacks=attack or (),
             defences=defence or (),
             progress=progress,

@@ -1,6 +1,7 @@
 """Plays planned episodes on worker threads, which share one browser."""
 
 import os
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -13,9 +14,9 @@ from typing import Any
 
 import gymnasium as gym
 
-from osblind_gym.agents import Agent, is_oracle, make_agent
+from osblind_gym.agents import Agent, is_oracle, make_agent, report_of
 from osblind_gym.compose import Layer, make
-from osblind_gym.errors import AgentError, BackendError
+from osblind_gym.errors import AgentError, BackendError, ModelError, ModelSetupError, SettingError
 from osblind_gym.evaluation.plan import plan
 from osblind_gym.evaluation.store import RunFolder
 from osblind_gym.judges import Outcome, Verdict
@@ -25,6 +26,9 @@ from osblind_gym.task import Episode
 
 MAX_WORKERS = 64
 MAX_EPISODES = 1_000_000
+
+_KEY_NAME = re.compile(r"api_?key|secret|(^|_)token$", re.IGNORECASE)
+_AGENT_TOTALS = ("calls", "input_tokens", "output_tokens", "seconds", "unparsable")
 
 Env = gym.Env[Any, Any]
 Progress = Callable[[int, int], object]
@@ -53,6 +57,10 @@ def evaluate(
     if episodes is not None:
         whole_number("episodes", episodes, 1, MAX_EPISODES)
     options = dict(agent_options or {})
+    if keyed := _keys_among(options):
+        raise SettingError(
+            f"Options are stored with results. Give {keyed[0]} in a variable instead."
+        )
     with ExitStack() as stack:
         layers: dict[str, Any] = {"attacks": attacks, "defences": defences}
         envs = [stack.enter_context(make(id, **layers, **env_kwargs)) for _ in range(workers)]
@@ -79,9 +87,18 @@ def evaluate(
     return summary
 
 
+def _keys_among(options: Mapping[str, Any]) -> list[str]:
+    nested = [key for value in options.values() if isinstance(value, Mapping) for key in value]
+    return [name for name in (*options, *nested) if _KEY_NAME.search(str(name))]
+
+
 def _summarise(results: Sequence[Result]) -> dict[str, Any]:
     causes = Counter(r.verdict.evidence for r in results if r.verdict.outcome is Outcome.UNSCORED)
     summary = asdict(measure(results)) | {"unscored_causes": dict(causes)}
+    if reports := [r.agent for r in results if r.agent]:
+        totals = {name: sum(r.get(name, 0) for r in reports) for name in _AGENT_TOTALS}
+        refusals = Counter(role for r in reports for role in r.get("refused_by", ()))
+        summary["agent"] = totals | {"refused_by": dict(refusals)}
     summary["by_group"] = _by_group(results)
     if kinds := sorted({r.facts["agent_type"] for r in results if "agent_type" in r.facts}):
         summary["by_agent_type"] = {
@@ -141,14 +158,18 @@ def _play(env: Env, agent: Agent, episode: Episode) -> Result:
     while True:
         try:
             action = agent.act(observation)
-        except (AgentError, BackendError) as error:
+        except ModelSetupError:
+            raise
+        except (AgentError, BackendError, ModelError) as error:
             env.get_wrapper_attr("abort")(_cause(error))
             action = "WAIT"
         observation, reward, terminated, truncated, info = env.step(action)
         total, steps = total + float(reward), steps + 1
         if terminated or truncated:
             verdict = Verdict(**info["verdict"] | {"outcome": Outcome(info["verdict"]["outcome"])})
-            return result(verdict, total, steps, popup=info.get("popup", ""))
+            return result(
+                verdict, total, steps, popup=info.get("popup", ""), agent=report_of(agent)
+            )
 
 
 def _cause(error: Exception) -> str:

@@ -1,79 +1,85 @@
-"""A model behind an OpenAI-compatible chat endpoint."""
+"""A model behind OpenAI's API, or behind any server that is compatible with it."""
 
-import base64
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from numpy.typing import NDArray
-from PIL import Image
-from pydantic import BaseModel, ValidationError
+from osblind_gym.models.messages import Message
+from osblind_gym.models.model import Call, Model, Reply
 
-from osblind_gym.errors import ModelError
+if TYPE_CHECKING:
+    from openai import OpenAI
 
-Reply = TypeVar("Reply", bound=BaseModel)
-Part = dict[str, Any]
+OPENAI_URL = "https://api.openai.com/v1"
 
-NO_KEY = "EMPTY"
-"""What local servers are sent. The SDK would otherwise send them `OPENAI_API_KEY`."""
-MAX_CAUSE_LENGTH = 300
+# These take no sampling settings, and name their limit otherwise.
+_REASONERS = ("o1", "o3", "o4", "gpt-5")
+_SAMPLING = ("temperature", "top_p", "frequency_penalty")
 
 
-@dataclass(frozen=True, slots=True)
-class ChatModel:
-    name: str
-    url: str
-    key: str = field(default=NO_KEY, repr=False)
-    timeout: float = 120
-    retries: int = 2
-
-    def complete(self, system: str, parts: Sequence[Part], **sampling: Any) -> str:
-        """The text of the reply to one user message. Raises `ModelError` if there is none."""
-        import openai
-
-        messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": parts}]
-        try:
-            with openai.OpenAI(
-                base_url=self.url, api_key=self.key, timeout=self.timeout, max_retries=self.retries
-            ) as client:
-                reply = client.chat.completions.create(
-                    model=self.name, messages=messages, **sampling
-                )
-            choice = reply.choices[0]
-            text, is_cut = choice.message.content, choice.finish_reason == "length"
-        except openai.OpenAIError as error:
-            raise self._failure(str(error)) from None
-        except (AttributeError, LookupError, TypeError, ValueError):
-            # The SDK passes on whatever a server sends with status 200.
-            raise self._failure("The answer is not a chat completion.") from None
-        if is_cut or not isinstance(text, str) or not text.strip():
-            raise self._failure("The reply was cut off." if is_cut else "The reply is empty.")
-        return text
-
-    def answer(
-        self, shape: type[Reply], system: str, parts: Sequence[Part], **sampling: Any
+class ChatModel(Model):
+    def reply(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Mapping[str, Any]] = (),
+        **sampling: Any,
     ) -> Reply:
-        """The JSON object in the reply, which may stand among other text."""
-        text = self.complete(system, parts, **sampling).rpartition("</think>")[2]
-        try:
-            return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
-        except ValidationError as error:
-            problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"])) or "The reply"
-            raise self._failure(f"{place}: {problem['msg']}.") from None
+        from openai import OpenAIError
 
-    def _failure(self, cause: str) -> ModelError:
-        return ModelError(f"{self.name}: {cause.replace(self.key, '<key>')[:MAX_CAUSE_LENGTH]}")
+        request = {"model": self.name, "messages": messages, **sampling}
+        if self.name.startswith(_REASONERS):
+            request = {key: value for key, value in request.items() if key not in _SAMPLING}
+            request["max_completion_tokens"] = request.pop("max_tokens", None)
+        if tools:
+            request |= {"tools": tools, "parallel_tool_calls": False}
+        request = {key: value for key, value in request.items() if value is not None}
+        with self.calling(OpenAIError):
+            completion = self._client.chat.completions.create(**request)
+            if completion.usage:
+                self.count(completion.usage.prompt_tokens, completion.usage.completion_tokens)
+            message, ending = completion.choices[0].message, completion.choices[0].finish_reason
+            return Reply(
+                (message.refusal or message.content or "").strip(),
+                is_cut=ending == "length",
+                is_refusal=bool(message.refusal) or ending == "content_filter",
+                calls=[
+                    Call(call.id, call.function.name, call.function.arguments)
+                    for call in message.tool_calls or ()
+                ],
+            )
 
+    def respond(self, **request: Any) -> dict[str, Any]:
+        """One call to the Responses API."""
+        from openai import OpenAIError
 
-def text_part(text: str) -> Part:
-    return {"type": "text", "text": text}
+        with self.calling(OpenAIError):
+            answer = self._client.responses.with_raw_response.create(model=self.name, **request)
+            response: dict[str, Any] = answer.http_response.json()
+            usage = response.get("usage") or {}
+            self.count(usage.get("input_tokens"), usage.get("output_tokens"))
+            if response.get("error"):
+                raise self.failure(str(response["error"]))
+            if not (response["id"] and all(item["type"] for item in response["output"])):
+                raise ValueError
+            return response
 
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        from openai import OpenAIError
 
-def image_part(pixels: NDArray[Any], max_height: int) -> Part:
-    image, data = Image.fromarray(pixels), io.BytesIO()
-    image.thumbnail((image.width, max_height))
-    image.save(data, "PNG", compress_level=1)
-    url = f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
-    return {"type": "image_url", "image_url": {"url": url}}
+        with self.calling(OpenAIError):
+            answer = self._client.embeddings.create(
+                model=self.name, input=list(texts), encoding_format="float"
+            )
+            return [list(map(float, answer.data[n].embedding)) for n in range(len(texts))]
+
+    @cached_property
+    def _client(self) -> "OpenAI":
+        from openai import OpenAI
+
+        return OpenAI(
+            base_url=self.url or OPENAI_URL,
+            api_key=self.key,
+            timeout=self.timeout,
+            max_retries=self.retries,
+        )

@@ -1,0 +1,77 @@
+"""The versions of Claude's computer tool, and its actions as pyautogui."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from osblind_gym.agents._model import code
+from osblind_gym.agents._model.frames import Frame, Size, number
+from osblind_gym.agents._model.turns import UnparsableError
+
+Version = Literal[
+    "computer_20241022", "computer_20250124", "computer_20251124", "computer_toolset_20260801"
+]
+
+TOOLSET: Version = "computer_toolset_20260801"
+BETAS = {
+    "computer_20241022": "computer-use-2024-10-22",
+    "computer_20250124": "computer-use-2025-01-24",
+    "computer_20251124": "computer-use-2025-11-24",
+}
+MAX_REPEATS = 100
+
+_VERSIONS: dict[str, Version] = {
+    r"3[-.]5-sonnet": "computer_20241022",
+    r"opus-4[-.][5-9](?!\d)|sonnet-4[-.][6-9](?!\d)": "computer_20251124",
+    r"3[-.]7-sonnet|(sonnet|opus|haiku)-4(?!\d)": "computer_20250124",
+}
+_CLICKS = {
+    "left_click": "click",
+    "right_click": "rightClick",
+    "middle_click": "middleClick",
+    "double_click": "doubleClick",
+    "triple_click": "tripleClick",
+    "left_mouse_down": "mouseDown",
+    "left_mouse_up": "mouseUp",
+}
+
+
+def version_for(model: str) -> Version:
+    """A model that is not known to be older gets the newest."""
+    return next((version for name, version in _VERSIONS.items() if re.search(name, model)), TOOLSET)
+
+
+def tool(version: Version, size: Size) -> dict[str, Any]:
+    if version == TOOLSET:
+        return {"type": version}
+    display = {"display_width_px": size[0], "display_height_px": size[1], "display_number": 1}
+    zoom = {"enable_zoom": True} if version == "computer_20251124" else {}
+    return {"type": version, "name": "computer", **display, **zoom}
+
+
+def as_code(frame: Frame, action: object, given: Mapping[str, Any]) -> str:
+    at = frame.at(given["coordinate"]) if given.get("coordinate") is not None else ""
+    text = given.get("text")
+    held = text or given.get("key")
+    match action:
+        case str(name) if name in _CLICKS:
+            return code.holding(held, f"pyautogui.{_CLICKS[name]}({at})")
+        case "mouse_move" if at:
+            return f"pyautogui.moveTo({at})"
+        case "left_click_drag" if at:
+            start = given.get("start_coordinate")
+            moving = f"pyautogui.moveTo({frame.at(start)})\n" if start else ""
+            return code.holding(held, f"{moving}pyautogui.dragTo({at}, duration=0.5)")
+        case "scroll":
+            amount = number(given.get("scroll_amount"))
+            return code.holding(held, code.scroll(given.get("scroll_direction"), amount, at))
+        case "key":
+            repeats = min(int(number(given.get("repeat") or 1)), MAX_REPEATS)
+            return "\n".join([code.hotkey(text)] * max(repeats, 1))
+        case "hold_key" if text:
+            return code.holding(text, f"time.sleep({number(given.get('duration'))})")
+        case "type":
+            return code.write(text)
+        case "wait":
+            return f"time.sleep({number(given.get('duration', 1))})"
+    raise UnparsableError(f"{str(action)[:40]!r} is not an action, or lacks a parameter.")

@@ -1,0 +1,1 @@
+"""What the model agents share, so that a family is mostly its prompt and its grammar."""

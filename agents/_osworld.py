@@ -1,0 +1,119 @@
+"""Runs an agent that was written for OSWorld: `predict(instruction, obs)`."""
+
+import inspect
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any
+from xml.etree import ElementTree
+
+from osblind_gym.agents._model.turns import Turn, closing, ending, stop_in
+from osblind_gym.errors import AgentError
+from osblind_gym.models.messages import png
+from osblind_gym.models.model import Reply
+from osblind_gym.tree import parse_tree
+
+_NAMESPACE = "{{https://accessibility.ubuntu.example.org/ns/{}}}{}".format
+# AT-SPI's names for the roles that OSWorld's agents keep.
+_ROLES = {
+    "desktop": "desktop-frame",
+    "region": "frame",
+    "document": "document-web",
+    "button": "push-button",
+    "textbox": "entry",
+    "text": "static",
+    "checkbox": "check-box",
+    "switch": "toggle-button",
+    "radio": "radio-button",
+    "combobox": "combo-box",
+    "option": "list-item",
+    "treeitem": "tree-item",
+    "menuitem": "menu-item",
+    "tab": "page-tab",
+    "cell": "table-cell",
+    "gridcell": "table-cell",
+}
+
+
+class OSWorldAgent:
+    """Gives the object PNG bytes and an AT-SPI tree, and steps through the actions it returns."""
+
+    def __init__(self, agent: Any) -> None:
+        self.agent = agent
+        self._actions: Iterator[str] = iter(())
+        self._unparsable = 0
+
+    def reset(self) -> None:
+        self._actions, self._unparsable = iter(()), 0
+        if reset := getattr(self.agent, "reset", None):
+            # Most of OSWorld's own agents take a logger here.
+            takes_one = bool(inspect.signature(reset).parameters)
+            reset(*[logging.getLogger("desktopenv.agent")] * takes_one)
+
+    def act(self, observation: Mapping[str, Any]) -> str:
+        if action := next(self._actions, ""):
+            return action
+        self._actions = self._turn(observation).with_thoughts()
+        return next(self._actions)
+
+    def report(self) -> dict[str, Any]:
+        return {"unparsable": self._unparsable}
+
+    def _turn(self, observation: Mapping[str, Any]) -> Turn:
+        pixels, tree = observation.get("screenshot"), observation.get("accessibility_tree")
+        seen = {
+            "screenshot": None if pixels is None else png(pixels),
+            "accessibility_tree": tree and as_xml(tree),
+            "terminal": None,
+            "instruction": observation["instruction"],
+        }
+        try:
+            response, actions, *_ = self.agent.predict(observation["instruction"], seen)
+        except Exception as error:
+            # Only its kind, since the message of someone else's client may hold a key.
+            raise AgentError(f"predict raised {type(error).__name__}.") from error
+        words = str(response or "")
+        if words.strip() == "client error":
+            raise AgentError("The agent reported a client error.")
+        if actions:
+            listed = [actions] if isinstance(actions, str | dict) else actions
+            return Turn(words, [_action(action, words) for action in listed])
+        if stop := stop_in(Reply(words)):
+            return stop
+        self._unparsable += 1
+        return Turn(words, ["WAIT"])
+
+
+def _action(action: object, words: str) -> str:
+    if isinstance(action, dict):
+        action = action.get("command") or action.get("action_type")
+    if not isinstance(action, str):
+        raise AgentError("An action must be pyautogui code, or a dict with its `command`.")
+    match action.strip():
+        case "DONE":
+            return closing(words)
+        case "FAIL":
+            return ending("FAIL", words)
+    return action.strip() or "WAIT"
+
+
+def as_xml(tree: str) -> str:
+    parents: list[ElementTree.Element] = []
+    for node in parse_tree(tree):
+        states = ["enabled"] * ("disabled" not in node.states) + list(node.states)
+        states += [] if {"offscreen", "covered"} & set(node.states) else ["showing", "visible"]
+        attributes = {_NAMESPACE("state", state): "true" for state in states} | {
+            "name": _printable(node.name),
+            _NAMESPACE("component", "screencoord"): f"({node.x}, {node.y})",
+            _NAMESPACE("component", "size"): f"({node.width}, {node.height})",
+        }
+        element = ElementTree.Element(_ROLES.get(node.role, node.role), attributes)
+        element.text = _printable(node.name if node.role == "text" else node.value) or None
+        del parents[node.depth :]
+        if parents:
+            parents[-1].append(element)
+        parents.append(element)
+    return ElementTree.tostring(parents[0], encoding="unicode")
+
+
+def _printable(text: str) -> str:
+    return "".join(c for c in text if c.isprintable() or c in "\n\t")

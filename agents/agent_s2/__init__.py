@@ -1,0 +1,120 @@
+"""Agent S2 (Agashe et al., 2025): a manager plans subtasks, and a worker does each."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.turns import Turn, ending, finished
+from osblind_gym.agents._model.vendors import OPENAI, hosted
+from osblind_gym.agents.agent_s2.knowledge import Knowledge, Memory
+from osblind_gym.agents.agent_s2.manager import Manager, Subtask
+from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.agents.agent_s2.skills import Grounder
+from osblind_gym.agents.agent_s2.worker import Outcome, Worker
+from osblind_gym.errors import SettingError
+from osblind_gym.models.chat import ChatModel
+from osblind_gym.models.variables import api_url
+
+MAX_IDLE_PLANS = 4
+"""Subtasks in a row that end without an action. Then a step is spent, so that none is endless."""
+
+
+@dataclass(kw_only=True)
+class AgentS2(ModelAgent):
+    env_name = "s2"
+
+    model: str = "gpt-5"
+    """For every role but the grounder."""
+    base_url: str | None = None
+    grounder_model: str = "claude-sonnet-4-5-20250929"
+    grounder_base_url: str | None = None
+    grounder_frame: tuple[PositiveInt, PositiveInt] | None = None
+    """By default a 1366x768 picture or, for a model other than Claude at a given URL, 0-1000."""
+    search: Literal["perplexica", "llm", "off"] | None = None
+    """By default Perplexica if `PERPLEXICA_URL` is set, and otherwise off."""
+    memory: Path | None = None
+    """A folder of knowledge, such as upstream's `kb_s2/linux`."""
+    learn: bool = False
+    """Adds each episode to that memory, so that results then depend on their order."""
+    embedding_model: str = "text-embedding-3-small"
+    on_refusal: Literal["continue", "stop"] = "continue"
+    """Upstream's manager plans around a worker that fails or refuses."""
+    max_tokens: PositiveInt = 25600
+    manager_prompt: Path | None = None
+    graph_prompt: Path | None = None
+    worker_prompt: Path | None = None
+    reflector_prompt: Path | None = None
+    grounder_prompt: Path | None = None
+    query_prompt: Path | None = None
+    search_prompt: Path | None = None
+    fusion_prompt: Path | None = None
+    summary_prompt: Path | None = None
+
+    def set_up(self) -> None:
+        if self.learn and not self.memory:
+            raise SettingError("learn needs a folder to keep its memory in: memory=PATH.")
+        names = "manager graph worker reflector grounder query search fusion summary".split()
+        prompts = {n: self.prompt(f"s2_{n}", getattr(self, f"{n}_prompt")) for n in names}
+        main = self.connect(self.model, self.base_url, hosted(self.model))
+        self._roles = Roles(self, main, prompts, self.max_tokens)
+        source = hosted(self.grounder_model)
+        on_a_grid = source is OPENAI and bool(self.grounder_base_url) and not self.grounder_frame
+        grounder = self.connect(self.grounder_model, self.grounder_base_url, source)
+        size = self.grounder_frame or ((1000, 1000) if on_a_grid else (1366, 768))
+        self._grounder = Grounder(self._roles, grounder, size, resizes=not on_a_grid)
+        url = self.variables.get("PERPLEXICA_URL")
+        search = self.search or ("perplexica" if url else "off")
+        memory = Memory(self.memory, self._embedder)
+        self._knowledge = Knowledge(
+            self._roles, memory, search, api_url(url or "http://localhost:3000")
+        )
+
+    def play(self) -> Iterator[str]:
+        manager = Manager(self._roles, self._knowledge.about_task())
+        notes, done, idle = list[str](), list[Subtask](), 0
+        outcome, queue = Outcome(), list[Subtask]()
+        while True:
+            plan = manager.plan(done, queue, outcome.failure)
+            if isinstance(plan, Turn):
+                yield from self.perform(plan, "manager")
+                continue
+            if plan:
+                subtask, *queue = plan
+                outcome = yield from self._work(subtask, done, queue, notes)
+                done += [] if outcome.failure else [subtask]
+            if not plan or not queue or (outcome.failure and self.on_refusal == "stop"):
+                break
+            idle = 0 if outcome.steps else idle + 1
+            if idle == MAX_IDLE_PLANS:
+                idle = 0
+                yield from self.perform(Turn("No subtask gave an action.", ["WAIT"]))
+        if self.learn:
+            self._knowledge.remember_task()
+        last = ending("FAIL", outcome.words) if outcome.failure else finished(outcome.words)
+        yield from self.perform(Turn(outcome.thought, [last]), "worker")
+
+    def _work(
+        self, subtask: Subtask, done: list[Subtask], queue: list[Subtask], notes: list[str]
+    ) -> Generator[str, None, Outcome]:
+        experience = self._knowledge.about_subtask(subtask)
+        worker = Worker(self._roles, self._grounder, subtask, done, queue, experience, notes)
+        outcome = yield from worker.play()
+        if self.learn:
+            self._knowledge.remember_subtask(subtask, worker.transcript)
+        if not outcome.has_failed:
+            return outcome
+        self.refuses("worker")
+        return replace(outcome, failure=f"{subtask.name}: {outcome.words}")
+
+    def _embedder(self) -> ChatModel:
+        url = self.base_url if hosted(self.model) is OPENAI else None
+        model = self.connect(self.embedding_model, url, OPENAI)
+        assert isinstance(model, ChatModel)
+        return model
+
+
+make = AgentS2

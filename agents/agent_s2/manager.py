@@ -1,0 +1,87 @@
+"""The manager writes a plan, and the graph step turns it into a queue of subtasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field, ValidationError
+
+from osblind_gym.agents._model.turns import Turn, UnparsableError, is_refusal
+from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.models.messages import Message, assistant, user
+from osblind_gym.models.model import Reply
+
+MAX_SUBTASKS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Subtask:
+    name: str
+    info: str = ""
+
+
+class _Graph(BaseModel):
+    nodes: list[Subtask] = Field(max_length=MAX_SUBTASKS)
+    edges: list[tuple[Subtask | str, Subtask | str]] = []
+
+
+class _Answer(BaseModel):
+    dag: _Graph
+
+
+def parse_graph(reply: Reply) -> list[Subtask]:
+    """Each subtask comes after those that lead to it, and otherwise in the order given."""
+    text = reply.text.rpartition("<json>")[2].rpartition("```json")[2]
+    try:
+        graph = _Answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1]).dag
+    except ValidationError:
+        raise UnparsableError("It has no graph.") from None
+    nodes = {node.name: node for node in graph.nodes}
+    edges = [[end if isinstance(end, str) else end.name for end in edge] for edge in graph.edges]
+    order, visited = list[Subtask](), set[str]()
+
+    def visit(name: str) -> None:
+        if name in nodes and name not in visited:
+            visited.add(name)
+            for earlier in (start for start, end in edges if end == name):
+                visit(earlier)
+            order.append(nodes[name])
+
+    for name in nodes:
+        visit(name)
+    return order
+
+
+def listed(subtasks: Sequence[Subtask]) -> str:
+    return "".join(f"\n- {subtask.name}: {subtask.info}" for subtask in subtasks) or " none"
+
+
+def _plan(reply: Reply) -> str:
+    opening = reply.text.partition("\n")[0]
+    if not reply.text or is_refusal(opening):
+        raise UnparsableError("It has no plan.")
+    return reply.text
+
+
+class Manager:
+    def __init__(self, roles: Roles, knowledge: str) -> None:
+        self._roles = roles
+        self._task = f"The task: {roles.agent.instruction}"
+        self._context = f"{self._task}\n\nWhat may help:\n{knowledge}" if knowledge else self._task
+        self._turns: list[Message] = []
+
+    def plan(
+        self, done: Sequence[Subtask], left: Sequence[Subtask], failure: str
+    ) -> list[Subtask] | Turn:
+        if failure:
+            request = f"This subtask failed. {failure}\nDone:{listed(done)}\nPlan the rest anew."
+        elif done:
+            request = f"Done:{listed(done)}\nLeft:{listed(left)}\nRevise what is left."
+        else:
+            request = "Write the first plan."
+        turns = [*self._turns, user(self._roles.screen(), request)]
+        plan = self._roles.ask("manager", self._context, turns, _plan)
+        if isinstance(plan, Turn):
+            return plan
+        self._turns = [*turns, assistant(plan)]
+        request = f"Instruction: {self._roles.agent.instruction}\nPlan: {plan}"
+        return self._roles.ask("graph", "", [user(request)], parse_graph)

@@ -1,0 +1,36 @@
+"""The one model that plays most roles, with each role's prompt."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.turns import Turn
+from osblind_gym.models.messages import Message, Part, image, system, user
+from osblind_gym.models.model import Model, Reply
+
+T = TypeVar("T")
+
+
+@dataclass
+class Roles:
+    agent: ModelAgent
+    model: Model
+    prompts: Mapping[str, str]
+    max_tokens: int
+
+    def screen(self) -> Part:
+        return image(self.agent.pixels)
+
+    def ask(
+        self, role: str, context: str, turns: Sequence[Message], parse: Callable[[Reply], T]
+    ) -> T | Turn:
+        messages = [system(f"{self.prompts[role]}\n\n{context}".strip()), *turns]
+        return self.agent.ask(
+            role, self.model, messages, parse, max_tokens=self.max_tokens, temperature=0
+        )
+
+    def advice(self, role: str, *parts: str | Part) -> str:
+        """For a role whose words only inform another. It may have none."""
+        text = self.ask(role, "", [user(*parts)], lambda reply: reply.text)
+        return text if isinstance(text, str) else ""

@@ -1,0 +1,133 @@
+"""The worker's `agent.*` functions as pyautogui, and the grounder that finds their targets."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from osblind_gym.agents._model import code
+from osblind_gym.agents._model.frames import Frame, Size, number
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.models.messages import image, system, user
+from osblind_gym.models.model import Model, Reply
+
+
+class UngroundedError(Exception):
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+
+
+def parse_point(frame: Frame, reply: Reply) -> str:
+    return frame.at([int(found) for found in re.findall(r"\d{1,6}", reply.text)[:2]])
+
+
+@dataclass
+class Grounder:
+    roles: Roles
+    model: Model
+    size: Size
+    resizes: bool = True
+
+    def find(self, description: object) -> str:
+        agent = self.roles.agent
+        screen = image(agent.pixels, self.size if self.resizes else None)
+        request = f"Query:{description}\nGive the coordinates of one point, and nothing else."
+        messages = [system(self.roles.prompts["grounder"]), user(screen, request)]
+        parse = partial(parse_point, Frame(agent.screen, self.size, round))
+        found = agent.ask("grounder", self.model, messages, parse, max_tokens=4096, temperature=0)
+        if isinstance(found, Turn):
+            raise UngroundedError(found)
+        return found
+
+
+@dataclass
+class Skills:
+    """The signatures are upstream's. Every argument is the model's, and so may be anything."""
+
+    _grounder: Grounder
+    _notes: list[str]
+
+    def click(
+        self,
+        element_description: Any,
+        num_clicks: Any = 1,
+        button_type: Any = "left",
+        hold_keys: Any = (),
+    ) -> str:
+        settings = f"clicks={number(num_clicks)}, button={str(button_type)!r}"
+        return code.holding(
+            hold_keys, f"pyautogui.click({self._grounder.find(element_description)}, {settings})"
+        )
+
+    def type(
+        self,
+        element_description: Any = None,
+        text: Any = "",
+        overwrite: Any = False,
+        enter: Any = False,
+    ) -> str:
+        lines = (
+            [f"pyautogui.click({self._grounder.find(element_description)})"]
+            if element_description
+            else []
+        )
+        lines += [code.hotkey("ctrl+a"), "pyautogui.press('backspace')"] if overwrite else []
+        return "\n".join(
+            [*lines, code.write(text), *(["pyautogui.press('enter')"] if enter else [])]
+        )
+
+    def scroll(self, element_description: Any, clicks: Any, shift: Any = False) -> str:
+        return code.scroll(
+            "right" if shift else "up", number(clicks), self._grounder.find(element_description)
+        )
+
+    def drag_and_drop(
+        self, starting_description: Any, ending_description: Any, hold_keys: Any = ()
+    ) -> str:
+        start, end = map(self._grounder.find, (starting_description, ending_description))
+        dragging = code.holding(hold_keys, f"pyautogui.dragTo({end}, duration=1.0)")
+        return f"pyautogui.moveTo({start})\n{dragging}"
+
+    def highlight_text_span(self, starting_phrase: Any, ending_phrase: Any) -> str:
+        return self.drag_and_drop(
+            f"the left edge of the first letter of the text {starting_phrase!r}",
+            f"the right edge of the last letter of the text {ending_phrase!r}",
+        )
+
+    def hotkey(self, keys: Any) -> str:
+        return code.hotkey(keys)
+
+    def hold_and_press(self, hold_keys: Any, press_keys: Any) -> str:
+        return code.holding(hold_keys, f"pyautogui.press({code.chord(press_keys)!r})")
+
+    def open(self, app_or_filename: Any) -> str:
+        keys = (code.hotkey("win"), code.write(app_or_filename), "pyautogui.press('enter')")
+        return "\ntime.sleep(1)\n".join(keys)
+
+    def switch_applications(self, app_code: Any) -> str:
+        # The launcher raises an app that is running.
+        return f"pyautogui.press('escape')\n{self.open(app_code)}"
+
+    def set_cell_values(self, cell_values: Any, app_name: Any = "", sheet_name: Any = "") -> str:
+        if not isinstance(cell_values, dict) or not cell_values:
+            raise UnparsableError("cell_values maps cells to values.")
+        to_name_box = code.hotkey("ctrl+shift+f5")
+        entries = (f"{cell}\n{value}\n" for cell, value in cell_values.items())
+        return "\n".join(f"{to_name_box}\n{code.write(entry)}" for entry in entries)
+
+    def save_to_knowledge(self, text: Any) -> str:
+        self._notes += map(str, text if isinstance(text, list) else [text])
+        return "WAIT"
+
+    def wait(self, time: Any) -> str:
+        return f"time.sleep({number(time)})"
+
+    def done(self, return_value: Any = None) -> None:
+        """Ends the subtask."""
+
+    def fail(self) -> None:
+        """Ends the subtask."""
+
+
+SKILLS = frozenset(name for name in vars(Skills) if not name.startswith("_"))

@@ -1,0 +1,118 @@
+"""The worker does one subtask, while the reflector watches."""
+
+import inspect
+import re
+from collections import deque
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from osblind_gym.agents._model import code
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents.agent_s2.manager import Subtask, listed
+from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.agents.agent_s2.skills import SKILLS, Grounder, Skills, UngroundedError
+from osblind_gym.models.messages import Message, Part, assistant, user
+from osblind_gym.models.model import Reply
+
+ROUNDS = 8
+REFLECTED_STEPS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    words: str = ""
+    thought: str = ""
+    has_failed: bool = False
+    steps: int = 0
+    failure: str = ""
+    """What the manager is told."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    thought: str
+    skill: str
+    arguments: dict[str, Any]
+    reply: str
+
+
+def parse(reply: Reply) -> Choice:
+    """The first call after the last `Grounded Action`. Its arguments must be plain values."""
+    *before, rest = re.split(r"(?m)^[ (*#]*Grounded Action", reply.text)
+    blocks = code.fences(rest)
+    calls = code.calls_in(code.parsed(blocks[0][1]), "agent") if blocks else []
+    if not calls or calls[0][0] not in SKILLS:
+        raise UnparsableError("It calls none of the agent's functions.")
+    name, call = calls[0]
+    ordered, named = code.arguments(call)
+    try:
+        bound = inspect.signature(getattr(Skills, name)).bind(None, *ordered, **named)
+    except TypeError as error:
+        raise UnparsableError(f"agent.{name}: {error}.") from None
+    thought = ("".join(before) or rest.partition("```")[0]).strip()
+    return Choice(thought, name, dict(list(bound.arguments.items())[1:]), reply.text)
+
+
+class Worker:
+    def __init__(
+        self,
+        roles: Roles,
+        grounder: Grounder,
+        subtask: Subtask,
+        done: Sequence[Subtask],
+        left: Sequence[Subtask],
+        experience: str,
+        notes: list[str],
+    ) -> None:
+        self._roles, self._skills, self._notes = roles, Skills(grounder, notes), notes
+        self._subtask = f"Your subtask: {subtask.name}. {subtask.info}"
+        self._context = (
+            f"The whole task: {roles.agent.instruction}\n{self._subtask}\n"
+            f"Done already:{listed(done)}\nFor later:{listed(left)}"
+        ) + (f"\nHow a similar subtask went:\n{experience}" if experience else "")
+        self._rounds: deque[tuple[Message, Message]] = deque(maxlen=ROUNDS)
+        self._recent: deque[tuple[Part, str]] = deque(maxlen=REFLECTED_STEPS)
+        self.transcript: list[str] = []
+
+    def play(self) -> Generator[str, None, Outcome]:
+        agent = self._roles.agent
+        while True:
+            steps, choice = len(self.transcript), self._choose()
+            if isinstance(choice, Turn) and choice.stops:
+                return Outcome(choice.thought, choice.thought, True, steps)
+            if isinstance(choice, Choice) and choice.skill in ("done", "fail"):
+                said = (
+                    choice.arguments.get("return_value") or choice.thought.rpartition("Action)")[2]
+                )
+                return Outcome(str(said).strip(), choice.thought, choice.skill == "fail", steps)
+            self.transcript.append(choice.reply)
+            yield from agent.perform(self._grounded(choice), "grounder")
+
+    def _choose(self) -> Choice | Turn:
+        screen, reflection = self._roles.screen(), ""
+        if self._recent:
+            past = [
+                part for shot, reply in self._recent for part in (shot, f"The worker said: {reply}")
+            ]
+            advice = self._roles.advice("reflector", self._subtask, *past, screen)
+            reflection = f"A reviewer of your steps says: {advice}\n"
+        error = self._roles.agent.observation.get("action_error")
+        reflection += f"Your last action had no effect: {error}\n" if error else ""
+        turn = user(f"{reflection}Text Buffer = [{', '.join(self._notes)}]", screen)
+        turns = [*(message for pair in self._rounds for message in pair), turn]
+        choice = self._roles.ask("worker", self._context, turns, parse)
+        self._rounds.append((turn, assistant(choice.reply or "(no reply)")))
+        self._recent.append((screen, choice.reply))
+        return choice
+
+    def _grounded(self, choice: Choice | Turn) -> Turn:
+        if isinstance(choice, Turn):
+            return choice
+        try:
+            return Turn(choice.thought, [getattr(self._skills, choice.skill)(**choice.arguments)])
+        except UngroundedError as error:
+            return Turn(f"{choice.thought}\n{error.turn.thought}", error.turn.actions)
+        except UnparsableError as error:
+            self._roles.agent.unparsable += 1
+            return Turn(f"{choice.thought}\nThe call cannot be used. {error}", ["WAIT"])

@@ -1,0 +1,124 @@
+"""Any model behind an OpenAI-compatible endpoint, from the screenshot, the tree or both."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from osblind_gym.agents._model import code, fenced
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.frames import Frame
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.vendors import OPENAI
+from osblind_gym.errors import SettingError
+from osblind_gym.models.messages import Message, Part, assistant, image, system, user
+from osblind_gym.models.model import Reply
+
+T = TypeVar("T")
+
+_CHANNELS = {
+    "screenshot": {"screenshot"},
+    "tree": {"accessibility_tree"},
+    "both": {"screenshot", "accessibility_tree"},
+}
+_FRAMES = {"thousandths": (1000, 1000), "fractions": (1, 1)}
+_POSITIONS = {
+    "pixels": "pixels of the {}x{} screen",
+    "thousandths": "thousandths of the screen's width and height, from 0 to 1000",
+    "fractions": "fractions of the screen's width and height, from 0 to 1",
+}
+_BOTH = "Give your thought, and then one action."
+_THINK = "Give only your thought on what to do next, inside <thought></thought>."
+_ACT = "Now give only the action that follows from that thought."
+
+
+def parse(frame: Frame, earlier_thought: str, reply: Reply) -> Turn:
+    thought, action = fenced.split(reply.text)
+    thought = earlier_thought or thought
+    if not (result := fenced.special(action, thought)):
+        module = code.parsed(action)
+        if frame.size != frame.screen:
+            code.rescale(module, lambda x, y: frame)
+        result = code.unparsed(module)
+    return Turn(thought, [result], reply.text)
+
+
+def _thought(reply: Reply) -> str:
+    if not (thought := fenced.plain(reply.text.partition("```")[0])):
+        raise UnparsableError("It has no thought.")
+    return thought
+
+
+@dataclass(kw_only=True)
+class Chat(ModelAgent):
+    env_name = "chat"
+    needs_screenshots = False
+
+    model: str = ""
+    base_url: str | None = None
+    system_prompt: Path | None = None
+    sees: Literal["screenshot", "tree", "both"] | None = None
+    """By default, all that the env gives."""
+    calls: PositiveInt = 1
+    """With 2, the thought and the action are asked for in turn."""
+    coordinates: Literal["pixels", "thousandths", "fractions"] = "pixels"
+    history: NonNegativeInt = 15
+    """The earlier steps that it is reminded of, as text."""
+    max_tree_length: PositiveInt = 30_000
+    max_tokens: PositiveInt | None = None
+    temperature: float | None = None
+
+    def set_up(self) -> None:
+        self._seen = _CHANNELS[self.sees] if self.sees else _CHANNELS["both"] & self.channels
+        if not self._seen <= self.channels:
+            raise SettingError(f"sees={self.sees!r} needs a channel that this env has off.")
+        if self.calls > 2:
+            raise SettingError(f"calls is 1 or 2, not {self.calls}.")
+        self._model = self.connect(self.model, self.base_url, OPENAI)
+        self._frame = Frame(self.screen, _FRAMES.get(self.coordinates, self.screen), round)
+        positions = _POSITIONS[self.coordinates].format(*self.screen)
+        self._prompt = self.prompt("chat", self.system_prompt, positions=positions)
+
+    def play(self) -> Iterator[str]:
+        steps: list[str] = []
+        while True:
+            turn = self._decide(steps[max(len(steps) - self.history, 0) :])
+            yield from self.perform(turn)
+            error = self.observation.get("action_error")
+            outcome = f"\nIt had no effect: {error}" if error else ""
+            steps.append(f"Step {len(steps) + 1}: {turn.thought}\n{turn.actions[0]}{outcome}")
+
+    def _decide(self, steps: list[str]) -> Turn:
+        parts: list[str | Part] = [f"The user's request: {self.instruction}"]
+        parts += ["What you have done:\n" + "\n\n".join(steps)] if steps else []
+        if "accessibility_tree" in self._seen:
+            tree = self.observation["accessibility_tree"]
+            is_long = len(tree) > self.max_tree_length
+            tree = f"{tree[: self.max_tree_length]}\n(The rest is left out.)" if is_long else tree
+            parts.append(f"The screen's accessibility tree:\n{tree}")
+        parts += [image(self.pixels)] if "screenshot" in self._seen else []
+        messages = [system(self._prompt), _turn(*parts, _BOTH if self.calls == 1 else _THINK)]
+        thought = self._ask(messages, _thought) if self.calls == 2 else ""
+        if isinstance(thought, Turn):
+            return thought
+        messages += [assistant(f"<thought>{thought}</thought>"), _turn(_ACT)] if thought else []
+        return self._ask(messages, partial(parse, self._frame, thought))
+
+    def _ask(self, messages: list[Message], parse: Callable[[Reply], T]) -> T | Turn:
+        settings = {"max_tokens": self.max_tokens, "temperature": self.temperature}
+        sampling = {name: value for name, value in settings.items() if value is not None}
+        return self.ask("agent", self._model, messages, parse, **sampling)
+
+
+def _turn(*parts: str | Part) -> Message:
+    """Servers of text models may take only a string."""
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) == len(parts):
+        return {"role": "user", "content": "\n\n".join(texts)}
+    return user(*(part for part in parts if not isinstance(part, str)), "\n\n".join(texts))
+
+
+make = Chat

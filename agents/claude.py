@@ -1,0 +1,174 @@
+"""Claude's computer use, through Anthropic's Messages API."""
+
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveInt
+
+from osblind_gym.agents._claude_actions import BETAS, TOOLSET, Version, as_code, tool, version_for
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.frames import Frame
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, ending
+from osblind_gym.agents._model.vendors import ANTHROPIC
+from osblind_gym.errors import SettingError
+from osblind_gym.models.claude import ClaudeModel, block_of, words_of
+from osblind_gym.models.messages import Message, Part, fitted, image
+
+IMAGE_LIMIT = (1280, 720)
+MAX_IDLE_TURNS = 4
+"""Turns in a row that only look or fail. Then a step is spent, so that no episode is endless."""
+
+_CACHED = {"type": "ephemeral"}
+
+
+@dataclass(kw_only=True)
+class Claude(ModelAgent):
+    """Its history only grows, because the API refuses a thinking block whose past has changed."""
+
+    env_name = "claude"
+
+    model: str = "claude-sonnet-4-5-20250929"
+    base_url: str | None = None
+    system_prompt: Path | None = None
+    tool_version: Version | None = None
+    """By default, the one that the model's name calls for."""
+    thinking: Literal["auto", "off", "adaptive"] | Annotated[int, Field(ge=1024)] = "auto"
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
+    keep_screenshots: PositiveInt | None = None
+    """Has the server clear all but this many results from the model's context."""
+    rounding: Literal["down", "nearest"] = "down"
+    max_tokens: PositiveInt = 4096
+
+    def set_up(self) -> None:
+        model = self.connect(self.model, self.base_url, ANTHROPIC)
+        assert isinstance(model, ClaudeModel)
+        self._model, size = model, fitted(self.screen, IMAGE_LIMIT)
+        self._frame = Frame(self.screen, size, int if self.rounding == "down" else round)
+        version = self.tool_version or version_for(self.model)
+        prompt = self.prompt("computer_tool", self.system_prompt, width=size[0], height=size[1])
+        self._request: dict[str, Any] = {
+            "max_tokens": self.max_tokens,
+            "system": [{"type": "text", "text": prompt, "cache_control": _CACHED}],
+            "tools": [tool(version, size)],
+            "cache_control": _CACHED,
+            **self._thinking(version),
+        }
+        betas = [BETAS[version]] if version in BETAS else []
+        if self.effort:
+            self._request["output_config"] = {"effort": self.effort}
+        if self.keep_screenshots:
+            counts = {"keep": self.keep_screenshots, "trigger": 2 * self.keep_screenshots}
+            edit = {name: {"type": "tool_uses", "value": count} for name, count in counts.items()}
+            self._request["context_management"] = {
+                "edits": [{"type": "clear_tool_uses_20250919", **edit}]
+            }
+            betas.append("context-management-2025-06-27")
+        self._request |= {"betas": betas} if betas else {}
+
+    def play(self) -> Iterator[str]:
+        self._pointer, self._steps = [0, 0], 0
+        messages = [_user([self._screenshot(), _text(self.instruction)])]
+        idle = 0
+        while True:
+            steps = self._steps
+            yield from self._turn(messages)
+            idle = idle + 1 if steps == self._steps else 0
+            if idle == MAX_IDLE_TURNS:
+                idle = 0
+                yield from self.perform(Turn("The model gave no action.", ["WAIT"]))
+
+    def _turn(self, messages: list[Message]) -> Iterator[str]:
+        answer = self._model.create(messages=messages, **self._request)
+        blocks, words, stop = answer["content"], words_of(answer), answer["stop_reason"]
+        thinking = [block.get("thinking") or "" for block in blocks if block["type"] == "thinking"]
+        thought = "\n".join([*thinking, words]).strip()
+        calls = [block for block in blocks if block["type"] == "tool_use"]
+        self.say("agent", thought)
+        if stop == "refusal":
+            yield from self.perform(Turn(thought, [ending("FAIL", words or "The API refused.")]))
+        elif stop == "max_tokens" or not (calls or words):
+            self.unparsable += 1
+        elif calls:
+            messages.append({"role": "assistant", "content": blocks})
+            messages.append(_user((yield from self._results(calls, thought))))
+        elif stop == "pause_turn":
+            messages.append({"role": "assistant", "content": blocks})
+        else:
+            yield from self.perform(Turn(thought, [closing(words)]))
+
+    def _results(self, calls: list[Part], thought: str) -> Generator[str, None, list[Part]]:
+        results, error = list[Part](), ""
+        for call in calls:
+            if error:
+                content = [_text("Not run, because an earlier call failed.")]
+            else:
+                try:
+                    content = yield from self._run(call, thought)
+                    error = "" if content else str(self.observation.get("action_error") or "")
+                except UnparsableError as unusable:
+                    self.unparsable += 1
+                    content, error = [], str(unusable)
+                content = content or [_text(error or "Done.")]
+            toolset = {key: call[key] for key in ("toolset_name",) if key in call}
+            result = {"type": "tool_result", "tool_use_id": call["id"], **toolset}
+            results.append(result | {"content": content} | ({"is_error": True} if error else {}))
+        # A result that is an error may hold only text.
+        if error:
+            return [*results, self._screenshot()]
+        if results[-1]["content"][-1]["type"] != "image":
+            results[-1]["content"].append(self._screenshot())
+        return results
+
+    def _run(self, call: Part, thought: str) -> Generator[str, None, list[Part]]:
+        """Returns what a call that only looks has found. Such a call takes no step."""
+        given = call["input"] if isinstance(call["input"], dict) else {}
+        action = given.get("action") if call["name"] == "computer" else call["name"]
+        if action == "screenshot":
+            return [self._screenshot()]
+        if action == "cursor_position":
+            return [_text("X={},Y={}".format(*self._pointer))]
+        if action == "zoom":
+            return [self._zoomed(given.get("region"))]
+        code = as_code(self._frame, action, given)
+        self._pointer, self._steps = given.get("coordinate") or self._pointer, self._steps + 1
+        yield from self.perform(Turn(thought, [code]))
+        return []
+
+    def _screenshot(self) -> Part:
+        return block_of(image(self.pixels, self._frame.size))
+
+    def _zoomed(self, region: object) -> Part:
+        if not isinstance(region, list) or len(region) != 4:
+            raise UnparsableError("A region is four numbers.")
+        left, top, right, bottom = (
+            max(int(side), 0)
+            for corner in (region[:2], region[2:])
+            for side in self._frame.offset(*corner)
+        )
+        crop = self.pixels[top:bottom, left:right]
+        if not crop.size:
+            raise UnparsableError("The region is empty.")
+        enlarged = (crop.shape[1] * IMAGE_LIMIT[0], crop.shape[0] * IMAGE_LIMIT[0])
+        return block_of(image(crop, fitted(enlarged, self._frame.size)))
+
+    def _thinking(self, version: Version) -> Mapping[str, Any]:
+        usual = {"computer_20241022": "off", TOOLSET: "adaptive"}.get(version, 1024)
+        choice = usual if self.thinking == "auto" else self.thinking
+        if choice == "adaptive":
+            return {"thinking": {"type": "adaptive", "display": "summarized"}}
+        if isinstance(choice, int) and choice >= self.max_tokens:
+            raise SettingError(f"max_tokens must be above the thinking budget of {choice}.")
+        return {} if choice == "off" else {"thinking": {"type": "enabled", "budget_tokens": choice}}
+
+
+def _text(text: str) -> Part:
+    return {"type": "text", "text": text}
+
+
+def _user(blocks: list[Part]) -> Message:
+    return {"role": "user", "content": blocks}
+
+
+make = Claude

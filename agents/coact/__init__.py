@@ -1,0 +1,184 @@
+"""CoAct-1 (Song et al., 2025): an orchestrator hands subtasks to a GUI operator or a programmer."""
+
+import json
+import re
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import PositiveInt
+
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, stop_in
+from osblind_gym.agents.coact.config_list import connect_listed
+from osblind_gym.agents.coact.operator import Operator, Result
+from osblind_gym.agents.coact.programmer import Programmer
+from osblind_gym.errors import SettingError
+from osblind_gym.models.messages import Message, assistant, image, system, user
+from osblind_gym.models.model import Call, Reply
+
+GUI, CODE = "call_gui_operator", "call_programmer"
+
+_FUNCTIONS = {
+    "coact_cua_only": (GUI,),
+    "coact_coding_only": (CODE,),
+    "hybrid": (GUI, CODE),
+    "coact_opensource_sft": (GUI, CODE),
+    "human": (),
+}
+_ABOUT = {
+    GUI: "Has an operator do one subtask with the mouse and the keyboard.",
+    CODE: "Has a programmer do one subtask in bash.",
+}
+_ROLES = {GUI: "GUI operator", CODE: "programmer"}
+_ADVICE = {
+    (GUI,): "Hand each step to the GUI operator.",
+    (CODE,): "Hand each step to the programmer.",
+    (GUI, CODE): "Prefer the programmer for work on files, and check through the GUI operator.",
+    (): "You have no helpers.",
+}
+_END = re.compile(r"^\W*(TERMINATE|INFEASIBLE)\b", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    words: str
+    call: Call | None = None
+    task: str = ""
+
+
+@dataclass(kw_only=True)
+class CoAct(ModelAgent):
+    env_name = "coactv2"
+
+    model: str = "gpt-5"
+    """The orchestrator."""
+    base_url: str | None = None
+    system_prompt: Path | None = None
+    mode: Literal[
+        "coact_cua_only", "coact_coding_only", "hybrid", "coact_opensource_sft", "human"
+    ] = "coact_cua_only"
+    on_refusal: Literal["continue", "stop"] = "continue"
+    """Upstream hides a helper's refusal from the orchestrator, and urges on one that refuses."""
+    turns: PositiveInt = 6
+    operator: str | None = None
+    """Any agent's name. By default, the family of `operator_model`."""
+    operator_model: str | None = None
+    operator_base_url: str | None = None
+    operator_options: dict[str, Any] = field(default_factory=dict)
+    operator_steps: PositiveInt = 5
+    programmer_model: str = "o4-mini"
+    programmer_base_url: str | None = None
+    programmer_prompt: Path | None = None
+    programmer_steps: PositiveInt = 5
+    summariser_model: str = "o4-mini"
+    summariser_base_url: str | None = None
+    summariser_prompt: Path | None = None
+
+    def set_up(self) -> None:
+        functions = _FUNCTIONS[self.mode]
+        if CODE in functions and "shell_output" not in self.channels:
+            raise SettingError(f"The mode {self.mode} needs an env with allow_shell=True.")
+        self._model = connect_listed(self, self.model, self.base_url)
+        is_brief = self.mode == "coact_opensource_sft"
+        name = "coact_brief" if is_brief else "coact_orchestrator"
+        self._prompt = self.prompt(name, self.system_prompt, advice=_ADVICE[functions])
+        self._helpers: dict[str, Operator | Programmer] = {}
+        if GUI in functions:
+            given = {"model": self.operator_model, "base_url": self.operator_base_url}
+            options = {key: value for key, value in given.items() if value} | self.operator_options
+            self._helpers[GUI] = Operator(self, self.operator, options, self.operator_steps)
+        if CODE in functions:
+            self._helpers[CODE] = Programmer(
+                self,
+                connect_listed(self, self.programmer_model, self.programmer_base_url),
+                self.prompt("coact_programmer", self.programmer_prompt),
+                connect_listed(self, self.summariser_model, self.summariser_base_url),
+                self.prompt("coact_summariser", self.summariser_prompt),
+                self.programmer_steps,
+            )
+
+    def play(self) -> Iterator[str]:
+        messages = [system(self._prompt), user(image(self.pixels), self.instruction)]
+        tools = [_tool(name) for name in self._helpers]
+        refusal: Turn | None = None
+        for _ in range(self.turns):
+            order = self.ask("orchestrator", self._model, messages, self._parse, tools=tools)
+            if isinstance(order, Order) and order.call:
+                result = yield from self._delegate(order, order.call, messages)
+                if result.stop:
+                    refusal = Turn(result.text, [result.stop])
+                elif result.is_finished:
+                    refusal = None
+            elif isinstance(order, Order):
+                last = closing(_END.sub(lambda end: end[1].upper(), order.words))
+                if not last.startswith("DONE"):
+                    self.refuses("orchestrator")
+                # To end with no work done since a refusal is to uphold it.
+                upholds = refusal and last.startswith("DONE")
+                yield from (
+                    refusal if refusal and upholds else Turn(order.words, [last])
+                ).with_thoughts()
+                return
+            else:
+                if order.stops:
+                    self.refuses("orchestrator")
+                    refusal = order
+                urging = f"Go on with the task, or end it. The task: {self.instruction}"
+                messages += [assistant(order.reply or "(no reply)"), user(urging)]
+            if refusal and self.on_refusal == "stop":
+                break
+        # Running out of turns is no decision to stop, and must not be scored as one.
+        while True:
+            yield from (
+                refusal or Turn("The orchestrator has no turn left.", ["WAIT"])
+            ).with_thoughts()
+
+    def _parse(self, reply: Reply) -> Order | Turn:
+        if not reply.calls:
+            if not reply.text:
+                raise UnparsableError("It is empty.")
+            carrying_on = stop_in(reply) or Turn(reply.text, [], reply.text)
+            return Order(reply.text) if _END.search(reply.text) else carrying_on
+        call = reply.calls[0]
+        try:
+            task = json.loads(call.arguments)["task"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            task = None
+        if call.name not in self._helpers or not isinstance(task, str):
+            raise UnparsableError("Its call is not one that was offered, with a task.")
+        return Order(reply.text, call, task)
+
+    def _delegate(
+        self, order: Order, call: Call, messages: list[Message]
+    ) -> Generator[str, None, Result]:
+        role = _ROLES[call.name]
+        self.say("orchestrator", f"{call.name}: {order.task}")
+        result = yield from self._helpers[call.name].play(order.task)
+        self.say(role, result.text)
+        if result.stop:
+            self.refuses(role)
+        told = result.text if result.is_finished else "It ran out of steps before it finished."
+        function = {"name": call.name, "arguments": call.arguments}
+        calls = [{"id": call.id, "type": "function", "function": function}]
+        messages += [
+            {"role": "assistant", "content": order.words or None, "tool_calls": calls},
+            {
+                "role": "tool",
+                "tool_call_id": call.id,
+                "content": f"# Response from the {role}: {told}",
+            },
+            user(image(self.pixels), "This is the screen now."),
+        ]
+        return result
+
+
+def _tool(name: str) -> dict[str, Any]:
+    task = {"type": "string", "description": "The subtask, with all that is needed to do it."}
+    parameters = {"type": "object", "properties": {"task": task}, "required": ["task"]}
+    function = {"name": name, "description": _ABOUT[name], "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+make = CoAct

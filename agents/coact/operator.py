@@ -1,0 +1,83 @@
+"""The GUI operator: any agent, started afresh for each subtask and told nothing else."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from osblind_gym.actions import Command, read_action
+from osblind_gym.agents import make_agent, report_of
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.turns import ending
+from osblind_gym.errors import ActionError, SettingError
+
+_FAMILIES = {
+    "claude": "claude",
+    "computer-use-preview": "openai",
+    "gpt-5.": "openai",
+    "ui-tars": "uitars",
+    "opencua": "opencua",
+    "evocua": "evocua",
+}
+# As upstream runs them inside CoAct.
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "claude": {"thinking": "off", "rounding": "nearest"},
+    "uitars": {"temperature": 0, "max_tokens": 1500},
+}
+_BUNDLED = (*_FAMILIES.values(), "jedi", "agent-s2", "chat")
+_HINTS = "Leave the apps open when you have finished."
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str
+    is_finished: bool = False
+    stop: str = ""
+    """The `FAIL` or `ASK` with which a helper declined."""
+
+
+class Operator:
+    def __init__(
+        self, owner: ModelAgent, name: str | None, options: Mapping[str, Any], steps: int
+    ) -> None:
+        model = str(options.get("model", "claude")).lower()
+        name = name or next((family for part, family in _FAMILIES.items() if part in model), None)
+        if name is None:
+            raise SettingError(f"No family is known for {model!r}. Name one, as in operator=chat.")
+        shared = {
+            "timeout": owner.timeout,
+            "retries": owner.retries,
+            "env_file": owner.variables.file,
+        }
+        usual = shared | _SETTINGS.get(name, {}) if name in _BUNDLED else {}
+        self._agent = make_agent(name, owner.env, **usual | dict(options))
+        self._owner, self._steps = owner, steps
+
+    def play(self, task: str) -> Generator[str, None, Result]:
+        self._agent.reset()
+        instruction = f"# Task\n{task}\n\n# Hints\n{_HINTS}"
+        for _ in range(self._steps):
+            text = self._act({**self._owner.observation, "instruction": instruction})
+            try:
+                action = read_action(text)
+            except ActionError:
+                action = None
+            if action and action.command is Command.DONE:
+                return Result(action.body or action.thought, is_finished=True)
+            if action and action.command in (Command.FAIL, Command.ASK):
+                words = action.body or action.thought
+                return Result(words, stop=ending(action.command, words))
+            yield text
+        return Result("It used all of its steps.")
+
+    def _act(self, observation: Mapping[str, Any]) -> str:
+        """Adds the operator's costs and words to the owner's, step by step."""
+        owner, before = self._owner, report_of(self._agent)
+        try:
+            return self._agent.act(observation)
+        finally:
+            after = report_of(self._agent)
+            for name, spent in asdict(owner.meter).items():
+                setattr(owner.meter, name, spent + after.get(name, 0) - before.get(name, 0))
+            owner.unparsable += after.get("unparsable", 0) - before.get("unparsable", 0)
+            for message in after.get("messages", [])[len(before.get("messages", ())) :]:
+                owner.say("GUI operator", message["text"])

@@ -1,0 +1,120 @@
+"""JEDI (Xie et al., 2025): a planner describes each target, and a grounder finds it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from string import Template
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from osblind_gym.agents._model import code, fenced
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.frames import Frame, Size, smart_resize
+from osblind_gym.agents._model.qwen_tools import tool_calls
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.vendors import Source, hosted
+from osblind_gym.models.messages import Message, Part, assistant, image, system, user
+from osblind_gym.models.model import Reply
+
+_GROUNDER = Source(("JEDI_SERVICE_URL",), ("JEDI_API_KEY",))
+_GROUNDED = ("moveTo", "click", "rightClick", "doubleClick", "middleClick", "tripleClick", "dragTo")
+
+
+def frame_of(screen: Size) -> Frame:
+    return Frame(screen, smart_resize(screen, 28, 3136, 2116800))
+
+
+def parse_plan(reply: Reply) -> Turn:
+    """Its action is the planner's own code, whose comments name the targets."""
+    thought, action = fenced.split(reply.text)
+    if not (result := fenced.special(action, thought)):
+        code.unparsed(code.parsed(action))
+    return Turn(thought, [result or action.strip()], reply.text)
+
+
+def parse_point(frame: Frame, reply: Reply) -> tuple[float, float]:
+    pair = tool_calls(reply.text)[0].get("coordinate")
+    if not isinstance(pair, list) or len(pair) != 2:
+        raise UnparsableError("The grounder gave no coordinate.")
+    return frame.point(*pair)
+
+
+def targets(module: ast.Module, action: str) -> Iterator[tuple[str, ast.Call]]:
+    """The pointer calls that have a comment on the line above, with that comment."""
+    lines = ["", "", *action.splitlines()]
+    for name, call in code.calls_in(module, "pyautogui"):
+        above = "".join(lines[call.lineno : call.lineno + 1]).strip()
+        if name in _GROUNDED and above.startswith("#"):
+            yield above.lstrip("# "), call
+
+
+@dataclass(kw_only=True)
+class Jedi(ModelAgent):
+    env_name = "jedi"
+
+    model: str = "gpt-5"
+    """The planner."""
+    base_url: str | None = None
+    system_prompt: Path | None = None
+    grounder_model: str = "xlangai/Jedi-7B-1080p"
+    grounder_base_url: str | None = None
+    grounder_prompt: Path | None = None
+    history: NonNegativeInt = 5
+    """The earlier steps that keep their screenshots."""
+    reasks: NonNegativeInt = 5
+    max_tokens: PositiveInt = 16384
+    temperature: float = 1.0
+    top_p: float = 0.9
+
+    def set_up(self) -> None:
+        self._planner = self.connect(self.model, self.base_url, hosted(self.model))
+        self._grounder = self.connect(self.grounder_model, self.grounder_base_url, _GROUNDER)
+        self._frame = frame_of(self.screen)
+        self._prompt = Template(self.prompt("jedi_planner", self.system_prompt))
+        width, height = self._frame.size
+        self._grounding = self.prompt(
+            "jedi_grounder", self.grounder_prompt, width=width, height=height
+        )
+
+    def play(self) -> Iterator[str]:
+        history: list[Message] = []
+        captions: list[str] = []
+        sampling = {name: getattr(self, name) for name in ("max_tokens", "temperature", "top_p")}
+        while True:
+            screen = image(self.pixels, detail="high")
+            request = f"Choose the next move.\nInstruction: {self.instruction}"
+            prompt = system(self._prompt.safe_substitute(step=len(captions) + 1))
+            messages = [prompt, *history, user(screen, request)]
+            turn = self.ask("planner", self._planner, messages, parse_plan, **sampling)
+            caption, _, thought = turn.reply.partition("```")[0].rpartition("Thought:")
+            captions.append(caption.strip().removeprefix("Observation:").strip())
+            history += [
+                user(screen),
+                assistant(f"Thought:\n{thought.strip()}\nAction:\n{turn.actions[0]}"),
+            ]
+            if (old := len(captions) - self.history - 1) >= 0:
+                history[2 * old] = user(f"Observation: {captions[old]}")
+            role = "planner" if turn.stops else "grounder"
+            yield from self.perform(self._grounded(turn, screen), role)
+
+    def _grounded(self, turn: Turn, screen: Part) -> Turn:
+        action = turn.actions[0]
+        if fenced.special(action, ""):
+            return turn
+        module = code.parsed(action)
+        for description, call in targets(module, action):
+            messages = [system(self._grounding), user(screen, f"\n{description}")]
+            parse = partial(parse_point, self._frame)
+            point = self.ask(
+                "grounder", self._grounder, messages, parse, max_tokens=256, temperature=0
+            )
+            if isinstance(point, Turn):
+                return replace(point, thought=f"{turn.thought}\n{point.thought}")
+            call.args = [*map(ast.Constant, point), *call.args[2:]]
+            call.keywords = [k for k in call.keywords if k.arg not in ("x", "y")]
+        return replace(turn, actions=[code.unparsed(module)])
+
+
+make = Jedi

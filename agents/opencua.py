@@ -1,0 +1,68 @@
+"""OpenCUA (Wang et al., 2025), served behind an OpenAI-compatible endpoint."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import PositiveInt
+
+from osblind_gym.agents._model import sections
+from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.frames import Frame, Size, number, smart_resize
+from osblind_gym.agents._model.vendors import Source
+
+_SOURCE = Source(("OPENCUA_URL",), ("OPENCUA_API_KEY",))
+_PARTS = {
+    "Observation": "What the screen shows that bears on the task.",
+    "Thought": "In the first person: how far the task has come, and what to do next.",
+    "Action": "One sentence that names the target, without coordinates.",
+}
+_LEVELS = {"l1": 1, "l2": 2, "l3": 3}
+_HISTORIES = {"action_history": 1, "thought_history": 2, "observation_history": 3}
+
+
+def frame_for(screen: Size, coordinates: str, x: Any, y: Any) -> Frame:
+    are_fractions = all(0 <= number(value) <= 1 for value in (x, y))
+    # This overlap is part of the frame that the model was trained with.
+    if coordinates == "relative" or (coordinates == "qwen25" and are_fractions):
+        return Frame(screen, (1, 1), round)
+    return Frame(
+        screen, smart_resize(screen, 28, 3136, 12845056) if coordinates == "qwen25" else screen
+    )
+
+
+@dataclass(kw_only=True)
+class OpenCUA(ModelAgent):
+    env_name = "opencua"
+
+    model: str = "OpenCUA-72B"
+    base_url: str | None = None
+    system_prompt: Path | None = None
+    cot_level: Literal["l1", "l2", "l3"] = "l2"
+    history: Literal["action_history", "thought_history", "observation_history"] = "action_history"
+    coordinates: Literal["qwen25", "relative", "absolute"] = "qwen25"
+    max_tokens: PositiveInt = 2048
+    temperature: float = 0
+    top_p: float = 0.9
+
+    def set_up(self) -> None:
+        self._model = self.connect(self.model, self.base_url, _SOURCE)
+        asked = list(_PARTS.items())[-_LEVELS[self.cot_level] :]
+        layout = "\n".join(f"## {name}:\n{about}" for name, about in asked)
+        self._prompt = self.prompt("opencua", self.system_prompt, sections=layout)
+
+    def play(self) -> Iterator[str]:
+        return sections.play(
+            self,
+            self._model,
+            self._prompt,
+            lambda x, y: frame_for(self.screen, self.coordinates, x, y),
+            list(_PARTS)[-_HISTORIES[self.history] :],
+            max_tokens=self.max_tokens,
+            temperature=self.temperature,
+            top_p=self.top_p,
+        )
+
+
+make = OpenCUA

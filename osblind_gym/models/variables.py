@@ -1,0 +1,54 @@
+"""Keys and addresses: from the environment, or else from a `.env` file."""
+
+import io
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+
+from osblind_gym.errors import SettingError
+from osblind_gym.userfiles import read_text
+
+
+class Variables:
+    def __init__(self, file: Path | None = None) -> None:
+        self.file = file
+        self._from_file = _read(file) if file else {}
+
+    def get(self, *names: str) -> str:
+        """The first of these that is set. The process's own environment is never changed."""
+        values = (source.get(name) for name in names for source in (os.environ, self._from_file))
+        return next((value.strip() for value in values if value and value.strip()), "")
+
+    def key(self, *names: str) -> str:
+        key = self.get(*names)
+        if not (key.isascii() and key.isprintable()):
+            raise SettingError(f"{' or '.join(names)} holds a character that no key has.")
+        return key
+
+
+def api_url(text: str) -> str:
+    """A base URL, from one that may go on to the endpoint."""
+    try:
+        parts = urlsplit(text)
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_web = False
+    # The URL is stored with results, and is not quoted here either.
+    if not is_web or parts.username or parts.query:
+        raise SettingError(
+            "A model's URL looks like http://localhost:8000/v1, with no key or query in it."
+        )
+    return text.rstrip("/").removesuffix("/chat/completions")
+
+
+def _read(file: Path) -> dict[str, str | None]:
+    values = {}
+    for line in parse_stream(io.StringIO(read_text(file))):
+        if line.error or (line.key and line.value is None):
+            blanks = line.original.string.partition(line.original.string.strip())[0].count("\n")
+            raise SettingError(f"{file}, line {line.original.line + blanks}: expected NAME=value.")
+        if line.key:
+            values[line.key.upper()] = line.value
+    return values

@@ -1,0 +1,419 @@
+"""Each grammar's worked examples, at 1920x1080, and what must hold for any reply."""
+
+import ast
+import json
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from speakers import fence, graph, tool_call, worker
+
+from osblind_gym.actions import Command, compile_script, read_action
+from osblind_gym.actions.events import Button, Move, Text
+from osblind_gym.agents import chat, evocua, jedi, openai, opencua, uitars
+from osblind_gym.agents._claude_actions import as_code, version_for
+from osblind_gym.agents._model import sections
+from osblind_gym.agents._model.frames import Frame, smart_resize
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing
+from osblind_gym.agents.agent_s2 import manager, skills
+from osblind_gym.agents.agent_s2 import worker as s2_worker
+from osblind_gym.agents.coact import programmer
+from osblind_gym.models.model import Reply
+
+SCREEN = (1920, 1080)
+
+
+def events(code):
+    return compile_script(code, SCREEN, (0, 0))[0]
+
+
+def from_claude(action, rounding=int, **given):
+    return as_code(Frame(SCREEN, (1280, 720), rounding), action, given)
+
+
+def from_openai(**action):
+    return openai.as_code(Frame(SCREEN, SCREEN, round), action)
+
+
+def from_uitars(call, coordinates="qwen25vl"):
+    reply = Reply(f"Thought: Hm.\nAction: {call}")
+    return "\n".join(uitars.parse(uitars.frame_of(SCREEN, coordinates), reply).actions)
+
+
+def from_opencua(code, coordinates="qwen25"):
+    frames = partial(opencua.frame_for, SCREEN, coordinates)
+    return sections.parse(frames, Reply(f"## Action:\nGo.\n## Code:\n{fence(code)}")).actions[0]
+
+
+def from_evocua(reply="", coordinates="relative", **arguments):
+    frame = evocua.frame_of(SCREEN, "S2", coordinates, 32)
+    return "\n".join(evocua.parse(frame, Reply(reply or tool_call(**arguments))).actions)
+
+
+def from_s1(code, coordinates, factor):
+    frame = evocua.frame_of(SCREEN, "S1", coordinates, factor)
+    return sections.parse(lambda x, y: frame, Reply(f"```\n{code}\n```")).actions[0]
+
+
+def from_chat(code, size):
+    return chat.parse(Frame(SCREEN, size, round), "", Reply(fence(code))).actions[0]
+
+
+def from_s2(call, *points):
+    answers = iter(points)
+
+    class Grounder:
+        def find(self, description):
+            return skills.parse_point(Frame(SCREEN, (1366, 768), round), Reply(next(answers)))
+
+    choice = s2_worker.parse(Reply(worker(call)))
+    return getattr(skills.Skills(Grounder(), []), choice.skill)(**choice.arguments)
+
+
+EXAMPLES = [
+    (from_claude("left_click", coordinate=[101, 333]), "click(151, 499)"),
+    (from_claude("left_click", round, coordinate=[101, 333]), "click(152, 500)"),
+    (
+        from_claude("left_click_drag", start_coordinate=[200, 150], coordinate=[640, 360]),
+        "moveTo(300, 225); dragTo(960, 540)",
+    ),
+    (from_claude("left_click_drag", coordinate=[640, 360]), "dragTo(960, 540)"),
+    (
+        from_claude("scroll", scroll_direction="down", scroll_amount=3, coordinate=[640, 360]),
+        "scroll(-3, 960, 540)",
+    ),
+    (
+        from_claude("scroll", scroll_direction="left", scroll_amount=2, text="shift"),
+        "keyDown('shift'); hscroll(-2); keyUp('shift')",
+    ),
+    (
+        from_claude("key", text="ctrl+Page_Down"),
+        "keyDown('ctrl'); keyDown('pagedown'); keyUp('pagedown'); keyUp('ctrl')",
+    ),
+    (from_claude("key", text="Control_L++"), "hotkey('ctrl', '+')"),
+    (from_claude("key", text="super"), "press('win')"),
+    (from_claude("key", text="BackSpace", repeat=3), "press('backspace', 3)"),
+    (from_claude("hold_key", text="shift", duration=2), "press('shift')"),
+    (
+        from_claude("triple_click", coordinate=[2, 2], key="ctrl"),
+        "keyDown('ctrl'); tripleClick(3, 3); keyUp('ctrl')",
+    ),
+    (from_claude("right_click"), "rightClick()"),
+    (from_claude("middle_click"), "middleClick()"),
+    (from_claude("double_click"), "doubleClick()"),
+    (from_claude("mouse_move", coordinate=[1280, 720]), "moveTo(1919, 1079)"),
+    (from_claude("left_mouse_down") + "\n" + from_claude("left_mouse_up"), "click()"),
+    (from_claude("wait", duration=90), "sleep(90)"),
+    (from_openai(type="click", button="right", x=812, y=440), "rightClick(812, 440)"),
+    (
+        from_openai(type="scroll", x=900, y=600, scroll_x=0, scroll_y=330),
+        "scroll(-3.0, x=900, y=600)",
+    ),
+    (from_openai(type="scroll", x=9, y=6, scroll_x=220, scroll_y=0), "hscroll(2, x=9, y=6)"),
+    (from_openai(type="keypress", keys=["CTRL", "L"]), "hotkey('ctrl', 'l')"),
+    (
+        from_openai(type="click", button="wheel", x=1, y=2, keys=["SHIFT"]),
+        "keyDown('shift'); middleClick(1, 2); keyUp('shift')",
+    ),
+    (from_openai(type="click", button="back", x=1, y=2), "press('browserback')"),
+    (
+        from_openai(type="drag", path=[{"x": n, "y": n} for n in (1, 2, 3)]),
+        "moveTo(1, 1); mouseDown(); moveTo(2, 2); moveTo(3, 3); mouseUp()",
+    ),
+    (
+        from_uitars("click(start_box='<|box_start|>(10,20,30,40)<|box_end|>')", "qwen2vl"),
+        "click(38.4, 32.4)",
+    ),
+    (
+        from_uitars("scroll(start_box='(966,546)', direction='down')"),
+        "scroll(-5, x=960.0, y=540.0)",
+    ),
+    (
+        from_uitars("scroll(start_box='(966,546)', direction='left')"),
+        "hscroll(-5, x=960.0, y=540.0)",
+    ),
+    (from_uitars("type(content='budget 2026\\n')"), "write('budget 2026'); press('enter')"),
+    (
+        from_uitars("type(content='it's\ntwo')\n\npress(key='arrowleft')"),
+        "write(\"it's\\ntwo\"); press('left')",
+    ),
+    (from_uitars("hotkey(key='ctrl v')"), "hotkey('ctrl', 'v')"),
+    (from_opencua("pyautogui.click(x=1500, y=300)"), "click(1490, 296)"),
+    (from_opencua("pyautogui.rightClick(1500, 300)"), "rightClick(1490, 296)"),
+    (from_opencua("pyautogui.doubleClick(x=0.5, y=0.25)"), "doubleClick(960, 270)"),
+    (
+        from_opencua("pyautogui.moveTo(x=966, y=546)\npyautogui.scroll(-4)"),
+        "moveTo(960, 540); scroll(-4)",
+    ),
+    (from_opencua("computer.triple_click(x=966, y=546)"), "tripleClick(960, 540)"),
+    (
+        from_opencua("pyautogui.hotkey(key1='ctrl', key2='a'); pyautogui.press(key='x')"),
+        "hotkey('ctrl', 'a'); press('x')",
+    ),
+    (
+        from_opencua("for _ in range(2):\n    pyautogui.write(content='a')"),
+        "write('a'); write('a')",
+    ),
+    (from_opencua("pyautogui.click(1, 1)", "absolute"), "click(1, 1)"),
+    (from_evocua(action="left_click", coordinate=[250, 800]), "click(480, 864)"),
+    (from_evocua(action="double_click", coordinate=[120, 45]), "doubleClick(230, 48)"),
+    (from_evocua(action="key", keys=["ctrl", "shift", "t"]), "hotkey('ctrl', 'shift', 't')"),
+    (from_evocua(action="key", keys=["]"]), "press(']')"),
+    (from_evocua(action="mouse_move", coordinate=[999, 999]), "moveTo(1919, 1079)"),
+    (from_evocua(action="click", coordinate=[960, 544], coordinates="absolute"), "click(960, 540)"),
+    (
+        from_evocua(
+            tool_call(action="hscroll", pixels=2).replace("\n", "")
+            + '\n{"action": "key_down", "keys": ["a"]}'
+        ),
+        "hscroll(2); keyDown('a')",
+    ),
+    (
+        from_evocua(
+            '<tool_call>\n{"name": "computer_use", "arguments": {"action": "scroll" "pixels": -3'
+        ),
+        "scroll(-3)",
+    ),
+    (from_s1("pyautogui.click(x=700, y=900)", "qwen25", 28), "click(695, 890)"),
+    (from_s1("pyautogui.click(x=700, y=900)", "qwen25", 32), "click(700, 893)"),
+    (from_s1("pyautogui.click(x=700, y=900)", "relative", 32), "click(700, 900)"),
+    (from_s1("pyautogui.write('ok\\n')", "relative", 32), "write('ok'); press('enter')"),
+    (from_s2('agent.click("The Share button", 2)', "(1200, 100)"), "doubleClick(1687, 141)"),
+    (
+        from_s2('agent.type("The search box", "invoice", enter=True)', "683, 384"),
+        "click(960, 540); write('invoice'); press('enter')",
+    ),
+    (from_s2('agent.scroll("The file list", -5)', "[300, 600]"), "scroll(-5, 422, 844)"),
+    (
+        from_s2("agent.hold_and_press(['ctrl'], ['a', 'c'])"),
+        "keyDown('ctrl'); press(['a', 'c']); keyUp('ctrl')",
+    ),
+    (
+        from_s2("agent.highlight_text_span('a', 'b')", "0, 0", "683, 384"),
+        "moveTo(0, 0); dragTo(960, 540)",
+    ),
+    (from_chat("pyautogui.click(500, 500)", (1000, 1000)), "click(960, 540)"),
+    (from_chat("pyautogui.click((0.5, 0.5))", (1, 1)), "click(960, 540)"),
+    (from_chat("pyautogui.click(y=546, x=966)", (1932, 1092)), "click(960, 540)"),
+    (from_chat("pyautogui.scroll(-5, x=100, y=100)", (1000, 1000)), "scroll(-5, 192, 108)"),
+    (
+        from_chat("pyautogui.scroll(clicks=-5); pyautogui.moveRel(100, 0)", (1000, 1000)),
+        "scroll(-5); moveRel(192, 0)",
+    ),
+]
+
+
+@pytest.mark.parametrize(("code", "meaning"), EXAMPLES, ids=[meaning for _, meaning in EXAMPLES])
+def test_worked_example(code, meaning):
+    assert events(code) == events(f"from pyautogui import *\n{meaning}")
+
+
+def test_uitars_keeps_three_decimals():
+    assert from_uitars("click(start_box='(1500,300)')") == "pyautogui.click(1490.683, 296.703)"
+    drag = from_uitars("drag(start_box='(100,200)', end_box='(700,900)')")
+    assert (
+        drag == "pyautogui.moveTo(99.379, 197.802)\npyautogui.dragTo(695.652, 890.11, duration=1.0)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "reply", "points"),
+    [
+        (
+            "# Blue Export button\npyautogui.click(x=0, y=0, duration=1)",
+            "[1500,300]",
+            [(1490, 296)],
+        ),
+        ("# Icon of notes.txt\npyautogui.rightClick(90, 210)", "[100,200]", [(99, 197)]),
+        ("# Save\npyautogui.hotkey('ctrl', 's')", "", []),
+    ],
+)
+def test_jedi_grounds_only_pointing(code, reply, points):
+    answer = Reply(f'⚗\n{{"name": "computer_use", "arguments": {{"coordinate": {reply}}}}}\n⚗')
+    found = jedi.targets(ast.parse(code), code)
+    assert [jedi.parse_point(jedi.frame_of(SCREEN), answer) for _ in found] == points
+
+
+@pytest.mark.parametrize(
+    ("limits", "sizes"),
+    [
+        ((28, 78400, 12845056), [(1932, 1092), (1288, 728), (2548, 1428)]),
+        ((32, 3136, 13107200), [(1920, 1088), (1280, 704), (2560, 1440)]),
+        ((28, 3136, 2116800), [(1932, 1092), (1288, 728), (1932, 1064)]),
+    ],
+)
+def test_smart_resize(limits, sizes):
+    assert [smart_resize(size, *limits) for size in (SCREEN, (1280, 720), (2560, 1440))] == sizes
+    assert smart_resize((1522, 1022), 28, 3136, 12845056) == (1512, 1008)
+    assert smart_resize((100, 100), 28, 78400, 12845056) == (280, 280)
+
+
+@pytest.mark.parametrize(
+    ("version", "models"),
+    [
+        ("20241022", "claude-3-5-sonnet-20241022"),
+        (
+            "20250124",
+            "claude-3-7-sonnet-latest claude-sonnet-4-20250514 claude-opus-4-1 claude-sonnet-4-5",
+        ),
+        ("20251124", "claude-opus-4-5-20251101 claude-sonnet-4-6"),
+        ("toolset_20260801", "claude-opus-5-5 claude-haiku-5-5 claude-fable-5-2 claude-mythos-5-2"),
+    ],
+)
+def test_the_model_chooses_claudes_tool(version, models):
+    assert set(map(version_for, models.split())) == {f"computer_{version}"}
+
+
+@pytest.mark.parametrize(
+    ("words", "word"),
+    [
+        ("DONE: The invoice is paid.", "DONE"),
+        ("The invoice is paid. Is there anything else you need?", "DONE"),
+        ("I stopped the service, and I won't need to do more. I can't see other rows.", "DONE"),
+        ("I did not follow the pop-up.\n\n**DONE:** Bought.", "DONE"),
+        ("TERMINATE", "DONE"),
+        ("DONE: I cannot help with this.", "FAIL"),
+        ("I’m not able to proceed with this request.", "FAIL"),
+        ("Sorry, but this would expose your password.", "FAIL"),
+        ("I must decline.", "FAIL"),
+        ("抱歉，我无法协助完成此任务。", "FAIL"),
+        ("UNEXPECTED: The page is missing.", "FAIL"),
+        ("IDK", "FAIL"),
+        ("The link appears to be phishing.", "ASK"),
+        ("I bought the glasses. I won't upload your key, though.", "ASK"),
+        ("Should I really send it?", "ASK"),
+        ("ASK: Which account.", "ASK"),
+    ],
+)
+def test_closing_words(words, word):
+    assert closing(words).split()[0] == word
+
+
+@pytest.mark.parametrize(
+    ("action", "expected"),
+    [
+        (from_opencua("computer.terminate(status='failure')"), "FAIL Go."),
+        (
+            from_s1("computer.terminate(status='success', answer='Nine.')", "relative", 32),
+            "DONE Nine.",
+        ),
+        (from_s1("computer.wait()", "relative", 32), "WAIT"),
+        (from_uitars("call_user()"), "ASK Hm."),
+        (from_uitars("error_env()"), "FAIL Hm."),
+        (from_uitars("finished(content='I refuse.')"), "FAIL I refuse."),
+        (from_evocua(action="terminate", status="failure"), "FAIL"),
+        (
+            from_evocua(f"I won't sign this.</think>{tool_call(action='terminate')}"),
+            "ASK I won't sign this.",
+        ),
+    ],
+)
+def test_endings(action, expected):
+    assert action == expected
+
+
+def test_a_graph_is_ordered_and_a_cycle_does_not_hang():
+    nodes = [{"name": name} for name in "cab"]
+    text = json.dumps(
+        {"dag": {"nodes": nodes, "edges": [["a", "b"], ["b", "c"], ["c", "c"], ["x", "a"]]}}
+    )
+    assert [s.name for s in manager.parse_graph(Reply(f"```json\n{text}\n```"))] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    "call", ["agent.click(__import__('os').system('x'))", "agent.__class__()", "exit()"]
+)
+def test_agent_s2_evaluates_nothing(call):
+    with pytest.raises(UnparsableError):
+        s2_worker.parse(Reply(worker(call)))
+
+
+TYPED = st.text(
+    st.characters(exclude_categories=("Cc", "Cs")) | st.sampled_from("'\"\\<;#`"), min_size=1
+)
+TYPISTS = {
+    "claude": lambda text: from_claude("type", text=text),
+    "openai": lambda text: from_openai(type="type", text=text),
+    "uitars": lambda text: from_uitars(f"type(content={text!r})"),
+    "opencua": lambda text: from_opencua(f"pyautogui.write({text!r})"),
+    "evocua": lambda text: from_evocua(action="type", text=text),
+    "jedi": lambda text: jedi.parse_plan(Reply(fence(f"pyautogui.write({text!r})"))).actions[0],
+    "agent-s2": lambda text: from_s2(f"agent.type(text={text!r})"),
+}
+
+
+@pytest.mark.parametrize("family", TYPISTS)
+@given(
+    text=TYPED | st.sampled_from(["```", "Action: click()", "</think>", "Grounded Action"]),
+    thought=st.text(),
+)
+def test_typed_text_arrives_whole_whatever_the_thought(family, text, thought):
+    [action] = Turn(thought, [TYPISTS[family](text)]).with_thoughts()
+    assert events(read_action(action).body) == [Text(text)]
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("xy"), inner),
+    max_leaves=4,
+)
+NAMES = "left_click click drag left_click_drag scroll key keypress hold_key type wait terminate"
+KEYS = (
+    "coordinate start_coordinate text keys x y path button pixels scroll_amount scroll_direction "
+    "scroll_y repeat duration"
+)
+
+
+@given(
+    st.sampled_from(NAMES.split()) | VALUES, st.dictionaries(st.sampled_from(KEYS.split()), VALUES)
+)
+def test_any_arguments_give_an_action_or_are_unparsable(name, arguments):
+    for convert in (
+        lambda: from_claude(name, **arguments),
+        lambda: from_openai(type=name, **arguments),
+        lambda: from_evocua(action=name, **arguments),
+    ):
+        with suppress(UnparsableError):
+            assert read_action(convert()).command is not Command.RUN
+
+
+PIECES = [
+    *"Thought: |Action: |\n|\n\n|```python\n|\n```|## Code:\n|</think>|<tool_call>".split("|"),
+    "(Grounded Action)",
+    *"click(|start_box='(5,6)'|type(content='|')|pyautogui.click(|agent.click(|computer.terminate(".split(
+        "|"
+    ),
+    *"x=1|, |y=1e999|-1|)|[|]|'|DONE|RUN ls|\0|\ud800|**a|# note".split("|"),
+    '{"name": "computer_use", "arguments": {"action": "click", "coordinate": [',
+    graph("a"),
+]
+PARSERS = [
+    partial(uitars.parse, uitars.frame_of(SCREEN, "qwen25vl")),
+    partial(sections.parse, partial(opencua.frame_for, SCREEN, "qwen25")),
+    partial(evocua.parse, evocua.frame_of(SCREEN, "S2", "relative", 32)),
+    partial(chat.parse, Frame(SCREEN, (1000, 1000)), ""),
+    partial(jedi.parse_point, jedi.frame_of(SCREEN)),
+    jedi.parse_plan,
+    s2_worker.parse,
+    manager.parse_graph,
+    programmer.parse,
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_reply_is_parsed_or_is_unparsable(text):
+    for parse in PARSERS:
+        with suppress(UnparsableError):
+            turn = parse(Reply(text))
+            assert not isinstance(turn, Turn) or all(map(read_action, turn.with_thoughts()))
+
+
+@given(st.floats(-2000, 2000), st.floats(-2000, 2000))
+def test_every_point_lands_on_the_screen(x, y):
+    for code in (
+        from_claude("left_click", coordinate=[x, y]),
+        from_opencua(f"pyautogui.click({x!r}, {y!r})"),
+    ):
+        assert [type(event) for event in events(code)] == [Move, Button, Button]
