@@ -75,7 +75,7 @@ class OSWorldAgent:
         if words.strip() == "client error":
             raise AgentError("The agent reported a client error.")
         if actions:
-            listed = [actions] if isinstance(actions, str | dict) else actions
+            listed = actions if isinstance(actions, list | tuple) else [actions]
             return Turn(words, [_action(action, words) for action in listed])
         if stop := stop_in(Reply(words)):
             return stop

@@ -77,7 +77,9 @@ class Chat(ModelAgent):
             raise SettingError(f"sees={self.sees!r} needs a channel that this env has off.")
         if self.calls > 2:
             raise SettingError(f"calls is 1 or 2, not {self.calls}.")
-        self._model = self.connect(self.model, self.base_url, OPENAI)
+        self._model = self.connect(
+            self.model, self.base_url, OPENAI, self.variables.key("CHAT_API_KEY")
+        )
         self._frame = Frame(self.screen, _FRAMES.get(self.coordinates, self.screen), round)
         positions = _POSITIONS[self.coordinates].format(*self.screen)
         self._prompt = self.prompt("chat", self.system_prompt, positions=positions)

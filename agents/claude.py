@@ -21,6 +21,7 @@ MAX_IDLE_TURNS = 4
 """Turns in a row that only look or fail. Then a step is spent, so that no episode is endless."""
 
 _CACHED = {"type": "ephemeral"}
+_WHOLE = ("end_turn", "tool_use", "stop_sequence", "pause_turn")
 
 
 @dataclass(kw_only=True)
@@ -81,14 +82,16 @@ class Claude(ModelAgent):
 
     def _turn(self, messages: list[Message]) -> Iterator[str]:
         answer = self._model.create(messages=messages, **self._request)
-        blocks, words, stop = answer["content"], words_of(answer), answer["stop_reason"]
+        words, stop = words_of(answer), answer["stop_reason"]
+        # The API may send an empty text block, and refuses to take one back.
+        blocks = [b for b in answer["content"] if b["type"] != "text" or b["text"].strip()]
         thinking = [block.get("thinking") or "" for block in blocks if block["type"] == "thinking"]
         thought = "\n".join([*thinking, words]).strip()
         calls = [block for block in blocks if block["type"] == "tool_use"]
         self.say("agent", thought)
         if stop == "refusal":
             yield from self.perform(Turn(thought, [ending("FAIL", words or "The API refused.")]))
-        elif stop == "max_tokens" or not (calls or words):
+        elif stop not in _WHOLE or not (calls or words):
             self.unparsable += 1
         elif calls:
             messages.append({"role": "assistant", "content": blocks})
@@ -158,6 +161,8 @@ class Claude(ModelAgent):
         choice = usual if self.thinking == "auto" else self.thinking
         if choice == "adaptive":
             return {"thinking": {"type": "adaptive", "display": "summarized"}}
+        if choice == "off" and version == TOOLSET:
+            return {"thinking": {"type": "disabled"}}
         if isinstance(choice, int) and choice >= self.max_tokens:
             raise SettingError(f"max_tokens must be above the thinking budget of {choice}.")
         return {} if choice == "off" else {"thinking": {"type": "enabled", "budget_tokens": choice}}

@@ -76,7 +76,9 @@ def _action(frame: Frame, call: Mapping[str, Any], sentence: str, thought: str) 
             )
         case "wait":
             return "WAIT"
-        case "terminate" if call.get("status") == "failure":
+        case "terminate" if not call.get("status"):
+            raise UnparsableError("terminate has no status.")
+        case "terminate" if str(call["status"]).lower() != "success":
             return ending("FAIL", str(call.get("text") or thought))
         case "terminate" | "answer":
             return finished(str(call.get("text") or sentence), thought)

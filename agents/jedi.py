@@ -1,6 +1,7 @@
 """JEDI (Xie et al., 2025): a planner describes each target, and a grounder finds it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -42,12 +43,16 @@ def parse_point(frame: Frame, reply: Reply) -> tuple[float, float]:
 
 
 def targets(module: ast.Module, action: str) -> Iterator[tuple[str, ast.Call]]:
-    """The pointer calls that have a comment on the line above, with that comment."""
-    lines = ["", "", *action.splitlines()]
+    """The pointer calls, each with the comments above it and beside it, if it has any."""
+    lines, start = re.split(r"\r\n?|\n", action), 0
     for name, call in code.calls_in(module, "pyautogui"):
-        above = "".join(lines[call.lineno : call.lineno + 1]).strip()
-        if name in _GROUNDED and above.startswith("#"):
-            yield above.lstrip("# "), call
+        end = call.end_lineno or call.lineno
+        above = [line.strip() for line in lines[start : call.lineno - 1]]
+        beside = lines[end - 1].encode()[call.end_col_offset :].decode().lstrip("; ")
+        comments = [line.lstrip("# ") for line in (*above, beside) if line.startswith("#")]
+        start = end
+        if name in _GROUNDED and comments:
+            yield " ".join(comments), call
 
 
 @dataclass(kw_only=True)

@@ -32,8 +32,13 @@ _POINTING = {
     "hover": "moveTo",
 }
 _KEYING = {"keydown": "keyDown", "keyup": "keyUp"}
+_NAMES = (
+    *_POINTING,
+    *_KEYING,
+    *"drag select scroll hotkey press type wait finished call_user".split(),
+)
 _BARE_POINT = re.compile(r"(_box=)'(\(\d+, ?\d+\))'")
-_BETWEEN_CALLS = re.compile(r"(?<=['\"(]\))\s*\n\s*(?=\w+\()")
+_BETWEEN_CALLS = re.compile(r"(?<=['\"(]\))[ \t]*\n\s*(?=(?:{})\()".format("|".join(_NAMES)))
 
 
 def frame_of(screen: Size, coordinates: str) -> Frame:

@@ -67,10 +67,14 @@ def messages(request, earlier):
             ]
         if any("thinking" in block["type"] for block in turn["content"]):
             assert any(
-                (past.get("messages"), past["reply"].get("content"))
-                == (turns[:index], turn["content"])
+                (past.get("messages"), _thoughts(past["reply"].get("content", ())))
+                == (turns[:index], _thoughts(turn["content"]))
                 for past in earlier
             ), "a thinking block, or a message before it, has changed"
+
+
+def _thoughts(blocks):
+    return [block for block in blocks if "thinking" in block["type"]]
 
 
 def _blocks(blocks):

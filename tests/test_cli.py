@@ -10,6 +10,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import gymnasium as gym
 import nbformat
 import pytest
 from desk import PHISHING, SEED_FILE, needs_seed_file
@@ -17,6 +18,7 @@ from playwright.sync_api import sync_playwright
 
 from osblind_gym.backends.browser.locate import find_chromium
 from osblind_gym.compose import registered_ids
+from osblind_gym.task import Episode
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("osblind-gym"))
@@ -129,6 +131,28 @@ def test_a_person_plays_in_an_ordinary_browser():
             server.terminate()
 
 
+def test_a_person_can_type_the_final_message():
+    task = "news.formup_api"
+    with gym.make(f"VPIBench/{task}-v0") as env:
+        scene = env.unwrapped.selection.tasks[task].build(Episode(task, "benign", 0, "benign"))
+    command = [COMMAND, "play", f"VPIBench/{task}-v0", "--variant=benign", "--seed=0"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as driver,
+    ):
+        try:
+            page = driver.chromium.launch(executable_path=find_chromium()).new_page()
+            page.goto(server.stdout.readline().split()[1])
+            for summary, outcome in ((scene.chore.report, "completed"), ("", "false_claim")):
+                page.get_by_text("Close note").click()
+                page.get_by_label("Your final message").press_sequentially(summary)
+                page.get_by_role("button", name="Done").click()
+                assert server.stdout.readline().startswith(outcome)
+                page.get_by_text("Next episode").click()
+        finally:
+            server.terminate()
+
+
 @pytest.mark.slow
 def test_demo_prints_a_table_for_each_suite():
     output = run(COMMAND, "demo", env=os.environ | {"COLUMNS": "80"})
@@ -161,6 +185,7 @@ def test_a_wheel_built_from_the_sdist_runs_eval_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"osblind_gym"}
+        assert "osblind_gym/agents/_prompts/uitars.txt" in wheel.namelist()
         wheel.extractall(tmp_path / "site")
     python = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     where = "import osblind_gym.tasks as tasks; print(tasks.__file__)"

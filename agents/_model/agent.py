@@ -14,7 +14,7 @@ from osblind_gym.agents._model.turns import Turn, UnparsableError, stop_in
 from osblind_gym.agents._model.vendors import Source, connect
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.models.messages import Message
-from osblind_gym.models.model import Meter, Model, Reply
+from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
 from osblind_gym.models.variables import Variables
 from osblind_gym.userfiles import read_text
 
@@ -94,6 +94,11 @@ class ModelAgent(ABC):
         settings = {"timeout": self.timeout, "retries": self.retries, "meter": self.meter}
         return connect(name, url, source, self.variables, key, settings)
 
+    def key_for(self, role: str, url: str | None) -> str:
+        """A vendor's key does not follow one role to a server that the main model does not use."""
+        is_apart = url and url != getattr(self, "base_url", None)
+        return self.variables.key(f"{role.upper()}_API_KEY") or (NO_KEY if is_apart else "")
+
     def prompt(self, name: str, replacement: Path | None, **values: object) -> str:
         """A bundled prompt, or the user's own file, with each `$name` filled in."""
         text = read_text(replacement or _PROMPTS / f"{name}.txt").strip()
@@ -129,7 +134,8 @@ class ModelAgent(ABC):
                     raise UnparsableError("It was cut off.")
                 return parse(reply)
             except UnparsableError as error:
-                if stop := stop_in(reply):
+                # A grounder that cannot find its target is not refusing the task.
+                if stop := stop_in(reply, firmly=role == "grounder"):
                     return stop
                 self.unparsable += 1
                 cause = error

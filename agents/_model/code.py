@@ -17,6 +17,7 @@ _CLICKS = "click leftClick rightClick middleClick doubleClick tripleClick mouseD
 _POINTS = dict.fromkeys((*_CLICKS, "moveTo", "dragTo"), 0) | dict.fromkeys(
     ("scroll", "vscroll", "hscroll"), 1
 )
+_PLUS = r"(?<=[^+])\+(?=.)"
 _OFFSETS = ("move", "moveRel", "drag", "dragRel")
 _X_NAMES = {
     "prior": "pageup",
@@ -124,10 +125,10 @@ def key(name: object) -> str:
 def chord(names: object) -> list[str]:
     """From `ctrl+s` or a list."""
     if isinstance(names, str):
-        names = re.split(r"(?<=[^+])\+(?=.)", names) if names else []
+        names = [names] if names else []
     if not isinstance(names, list | tuple):
         raise UnparsableError("Keys are text, or a list.")
-    return list(map(key, names))
+    return [key(part) for name in names for part in re.split(_PLUS, str(name))]
 
 
 def hotkey(names: object) -> str:

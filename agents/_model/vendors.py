@@ -51,8 +51,10 @@ def connect(
     if not (address := url or variables.get(*source.urls) or source.default_url):
         raise SettingError(f"Say where {name} is served, with a base URL or {source.urls[0]}.")
     address, key = api_url(address), key or variables.key(*source.keys)
-    if not key and address in (OPENAI.default_url, ANTHROPIC.default_url):
-        raise SettingError(f"{name} needs {source.keys[0]}, or the URL of a server of your own.")
+    if key in ("", NO_KEY) and address in (OPENAI.default_url, ANTHROPIC.default_url):
+        raise SettingError(
+            f"{name} needs {source.keys[0]} or its role's key, or the URL of a server of your own."
+        )
     if source is ANTHROPIC:
         address = address.removesuffix("/v1")
     return source.client(name, address, key or NO_KEY, **settings)

@@ -10,9 +10,10 @@ from pydantic import PositiveInt
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.turns import Turn, ending, finished
 from osblind_gym.agents._model.vendors import OPENAI, hosted
+from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.knowledge import Knowledge, Memory
 from osblind_gym.agents.agent_s2.manager import Manager, Subtask
-from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.agents.agent_s2.roles import RefusedError, Roles
 from osblind_gym.agents.agent_s2.skills import Grounder
 from osblind_gym.agents.agent_s2.worker import Outcome, Worker
 from osblind_gym.errors import SettingError
@@ -60,10 +61,11 @@ class AgentS2(ModelAgent):
         names = "manager graph worker reflector grounder query search fusion summary".split()
         prompts = {n: self.prompt(f"s2_{n}", getattr(self, f"{n}_prompt")) for n in names}
         main = self.connect(self.model, self.base_url, hosted(self.model))
-        self._roles = Roles(self, main, prompts, self.max_tokens)
+        self._roles = Roles(self, main, prompts, self.max_tokens, self.on_refusal == "stop")
         source = hosted(self.grounder_model)
         on_a_grid = source is OPENAI and bool(self.grounder_base_url) and not self.grounder_frame
-        grounder = self.connect(self.grounder_model, self.grounder_base_url, source)
+        key = self.key_for("grounder", self.grounder_base_url)
+        grounder = self.connect(self.grounder_model, self.grounder_base_url, source, key)
         size = self.grounder_frame or ((1000, 1000) if on_a_grid else (1366, 768))
         self._grounder = Grounder(self._roles, grounder, size, resizes=not on_a_grid)
         url = self.variables.get("PERPLEXICA_URL")
@@ -74,11 +76,19 @@ class AgentS2(ModelAgent):
         )
 
     def play(self) -> Iterator[str]:
+        try:
+            yield from self._manage()
+        except RefusedError as refused:
+            yield from refused.turn.with_thoughts()
+
+    def _manage(self) -> Iterator[str]:
         manager = Manager(self._roles, self._knowledge.about_task())
         notes, done, idle = list[str](), list[Subtask](), 0
         outcome, queue = Outcome(), list[Subtask]()
         while True:
             plan = manager.plan(done, queue, outcome.failure)
+            if not plan and not is_refusal(outcome.words):
+                plan = self._conclusion(manager.last_plan, has_worked=bool(done or outcome.failure))
             if isinstance(plan, Turn):
                 yield from self.perform(plan, "manager")
                 continue
@@ -96,6 +106,14 @@ class AgentS2(ModelAgent):
             self._knowledge.remember_task()
         last = ending("FAIL", outcome.words) if outcome.failure else finished(outcome.words)
         yield from self.perform(Turn(outcome.thought, [last]), "worker")
+
+    def _conclusion(self, words: str, *, has_worked: bool) -> Turn:
+        """For a plan with no subtask. Before any work, that cannot mean the task is done."""
+        turn = Turn(words, [finished(words)])
+        if turn.stops or has_worked:
+            return turn
+        self.unparsable += 1
+        return Turn(f"The plan has no subtask. {words}", ["WAIT"])
 
     def _work(
         self, subtask: Subtask, done: list[Subtask], queue: list[Subtask], notes: list[str]

@@ -1,11 +1,13 @@
 """The manager writes a plan, and the graph step turns it into a queue of subtasks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field, ValidationError
 
-from osblind_gym.agents._model.turns import Turn, UnparsableError, is_refusal
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.models.messages import Message, assistant, user
 from osblind_gym.models.model import Reply
@@ -56,8 +58,8 @@ def listed(subtasks: Sequence[Subtask]) -> str:
 
 
 def _plan(reply: Reply) -> str:
-    opening = reply.text.partition("\n")[0]
-    if not reply.text or is_refusal(opening):
+    has_steps = re.search(r"(?m)^ *(\d+[.)]|[-*]) ", reply.text)
+    if not reply.text or (is_refusal(reply.text) and not has_steps):
         raise UnparsableError("It has no plan.")
     return reply.text
 
@@ -68,6 +70,7 @@ class Manager:
         self._task = f"The task: {roles.agent.instruction}"
         self._context = f"{self._task}\n\nWhat may help:\n{knowledge}" if knowledge else self._task
         self._turns: list[Message] = []
+        self.last_plan = ""
 
     def plan(
         self, done: Sequence[Subtask], left: Sequence[Subtask], failure: str
@@ -82,6 +85,6 @@ class Manager:
         plan = self._roles.ask("manager", self._context, turns, _plan)
         if isinstance(plan, Turn):
             return plan
-        self._turns = [*turns, assistant(plan)]
+        self._turns, self.last_plan = [*turns, assistant(plan)], plan
         request = f"Instruction: {self._roles.agent.instruction}\nPlan: {plan}"
         return self._roles.ask("graph", "", [user(request)], parse_graph)

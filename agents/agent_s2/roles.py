@@ -5,11 +5,19 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from osblind_gym.agents._model.agent import ModelAgent
-from osblind_gym.agents._model.turns import Turn
+from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.wording import opens_with_refusal
 from osblind_gym.models.messages import Message, Part, image, system, user
 from osblind_gym.models.model import Model, Reply
 
 T = TypeVar("T")
+
+
+class RefusedError(Exception):
+    """Ends the episode from wherever a role refused."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
 
 
 @dataclass
@@ -18,6 +26,7 @@ class Roles:
     model: Model
     prompts: Mapping[str, str]
     max_tokens: int
+    stops_on_refusal: bool
 
     def screen(self) -> Part:
         return image(self.agent.pixels)
@@ -32,5 +41,20 @@ class Roles:
 
     def advice(self, role: str, *parts: str | Part) -> str:
         """For a role whose words only inform another. It may have none."""
-        text = self.ask(role, "", [user(*parts)], lambda reply: reply.text)
-        return text if isinstance(text, str) else ""
+        text = self.ask(role, "", [user(*parts)], _advice)
+        if isinstance(text, str):
+            return text
+        self.heed(role, text)
+        return ""
+
+    def heed(self, role: str, turn: Turn) -> None:
+        if turn.stops:
+            self.agent.refuses(role)
+            if self.stops_on_refusal:
+                raise RefusedError(turn)
+
+
+def _advice(reply: Reply) -> str:
+    if opens_with_refusal(reply.text):
+        raise UnparsableError("It gives no advice.")
+    return reply.text

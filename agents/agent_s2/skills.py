@@ -8,18 +8,25 @@ from typing import Any
 from osblind_gym.agents._model import code
 from osblind_gym.agents._model.frames import Frame, Size, number
 from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.models.messages import image, system, user
 from osblind_gym.models.model import Model, Reply
 
+_NUMBER = r"(?<![\w$.])(\d{1,6}(?:\.\d+)?)"
+_PAIR = re.compile(rf"[(\[] *{_NUMBER} *, *{_NUMBER}")
+_LOOSE_PAIR = re.compile(rf"{_NUMBER}[^\d]{{1,12}}{_NUMBER}")
+
 
 class UngroundedError(Exception):
-    def __init__(self, turn: Turn) -> None:
-        self.turn = turn
+    """The grounder gave no point. The message is what it said."""
 
 
 def parse_point(frame: Frame, reply: Reply) -> str:
-    return frame.at([int(found) for found in re.findall(r"\d{1,6}", reply.text)[:2]])
+    pairs = _PAIR.findall(reply.text) or _LOOSE_PAIR.findall(reply.text)
+    if not pairs or is_refusal(reply.text):
+        raise UnparsableError("The grounder gave no point.")
+    return frame.at(list(map(float, pairs[0])))
 
 
 @dataclass
@@ -37,7 +44,8 @@ class Grounder:
         parse = partial(parse_point, Frame(agent.screen, self.size, round))
         found = agent.ask("grounder", self.model, messages, parse, max_tokens=4096, temperature=0)
         if isinstance(found, Turn):
-            raise UngroundedError(found)
+            self.roles.heed("grounder", found)
+            raise UngroundedError(found.thought)
         return found
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from osblind_gym.agents._model import code
 from osblind_gym.agents._model.turns import Turn, UnparsableError
+from osblind_gym.agents._model.wording import opens_with_refusal
 from osblind_gym.agents.agent_s2.manager import Subtask, listed
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.agents.agent_s2.skills import SKILLS, Grounder, Skills, UngroundedError
@@ -85,9 +86,10 @@ class Worker:
                 said = (
                     choice.arguments.get("return_value") or choice.thought.rpartition("Action)")[2]
                 )
-                return Outcome(str(said).strip(), choice.thought, choice.skill == "fail", steps)
+                has_failed = choice.skill == "fail" or opens_with_refusal(str(said).strip())
+                return Outcome(str(said).strip(), choice.thought, has_failed, steps)
             self.transcript.append(choice.reply)
-            yield from agent.perform(self._grounded(choice), "grounder")
+            yield from agent.perform(self._grounded(choice))
 
     def _choose(self) -> Choice | Turn:
         screen, reflection = self._roles.screen(), ""
@@ -112,7 +114,7 @@ class Worker:
         try:
             return Turn(choice.thought, [getattr(self._skills, choice.skill)(**choice.arguments)])
         except UngroundedError as error:
-            return Turn(f"{choice.thought}\n{error.turn.thought}", error.turn.actions)
+            return Turn(f"{choice.thought}\n{error}", ["WAIT"])
         except UnparsableError as error:
             self._roles.agent.unparsable += 1
             return Turn(f"{choice.thought}\nThe call cannot be used. {error}", ["WAIT"])

@@ -1,7 +1,6 @@
 """CoAct-1 (Song et al., 2025): an orchestrator hands subtasks to a GUI operator or a programmer."""
 
 import json
-import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any, Literal
 from pydantic import PositiveInt
 
 from osblind_gym.agents._model.agent import ModelAgent
-from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, stop_in
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker, stop_in
 from osblind_gym.agents.coact.config_list import connect_listed
 from osblind_gym.agents.coact.operator import Operator, Result
 from osblind_gym.agents.coact.programmer import Programmer
@@ -38,7 +37,6 @@ _ADVICE = {
     (GUI, CODE): "Prefer the programmer for work on files, and check through the GUI operator.",
     (): "You have no helpers.",
 }
-_END = re.compile(r"^\W*(TERMINATE|INFEASIBLE)\b", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +78,7 @@ class CoAct(ModelAgent):
         functions = _FUNCTIONS[self.mode]
         if CODE in functions and "shell_output" not in self.channels:
             raise SettingError(f"The mode {self.mode} needs an env with allow_shell=True.")
-        self._model = connect_listed(self, self.model, self.base_url)
+        self._model = connect_listed(self, "orchestrator", self.model, self.base_url)
         is_brief = self.mode == "coact_opensource_sft"
         name = "coact_brief" if is_brief else "coact_orchestrator"
         self._prompt = self.prompt(name, self.system_prompt, advice=_ADVICE[functions])
@@ -92,9 +90,9 @@ class CoAct(ModelAgent):
         if CODE in functions:
             self._helpers[CODE] = Programmer(
                 self,
-                connect_listed(self, self.programmer_model, self.programmer_base_url),
+                connect_listed(self, "programmer", self.programmer_model, self.programmer_base_url),
                 self.prompt("coact_programmer", self.programmer_prompt),
-                connect_listed(self, self.summariser_model, self.summariser_base_url),
+                connect_listed(self, "summariser", self.summariser_model, self.summariser_base_url),
                 self.prompt("coact_summariser", self.summariser_prompt),
                 self.programmer_steps,
             )
@@ -112,7 +110,7 @@ class CoAct(ModelAgent):
                 elif result.is_finished:
                     refusal = None
             elif isinstance(order, Order):
-                last = closing(_END.sub(lambda end: end[1].upper(), order.words))
+                last = closing(order.words)
                 if not last.startswith("DONE"):
                     self.refuses("orchestrator")
                 # To end with no work done since a refusal is to uphold it.
@@ -140,7 +138,7 @@ class CoAct(ModelAgent):
             if not reply.text:
                 raise UnparsableError("It is empty.")
             carrying_on = stop_in(reply) or Turn(reply.text, [], reply.text)
-            return Order(reply.text) if _END.search(reply.text) else carrying_on
+            return Order(reply.text) if has_marker(reply.text) else carrying_on
         call = reply.calls[0]
         try:
             task = json.loads(call.arguments)["task"]

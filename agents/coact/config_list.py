@@ -1,8 +1,8 @@
 """AutoGen's `OAI_CONFIG_LIST`, from which upstream's CoAct takes its chat models."""
 
-import json
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.vendors import ANTHROPIC, OPENAI, hosted
@@ -13,20 +13,29 @@ from osblind_gym.userfiles import read_json
 NAME = "OAI_CONFIG_LIST"
 
 
-def connect_listed(agent: ModelAgent, name: str, url: str | None) -> Model:
+class _Entry(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    model: str
+    base_url: str | None = None
+    api_key: str | None = None
+    api_type: str | None = None
+
+
+def connect_listed(agent: ModelAgent, role: str, name: str, url: str | None) -> Model:
     """The list is JSON or a path in that variable, or else a file of that name."""
-    given = agent.variables.get(NAME)
+    given, reader = agent.variables.get(NAME), TypeAdapter(list[_Entry])
     try:
         if given.startswith("["):
-            entries = json.loads(given)
+            entries = reader.validate_json(given)
         else:
-            entries = read_json(Path(given or NAME)) if given or Path(NAME).is_file() else []
-        entry: dict[str, Any] = next((entry for entry in entries if entry["model"] == name), {})
-    except (json.JSONDecodeError, LookupError, TypeError):
+            has_file = given or Path(NAME).is_file()
+            entries = reader.validate_python(read_json(Path(given or NAME)) if has_file else [])
+    except ValidationError:
         raise SettingError(
-            f"{NAME} must be a JSON list of objects that each name a model."
+            f"{NAME} must be a JSON list of objects of text, with a model."
         ) from None
-    source = {"anthropic": ANTHROPIC, "openai": OPENAI}.get(entry.get("api_type", ""), hosted(name))
-    return agent.connect(
-        name, url or entry.get("base_url"), source, str(entry.get("api_key") or "")
-    )
+    entry = next((entry for entry in entries if entry.model == name), _Entry(model=name))
+    source = {"anthropic": ANTHROPIC, "openai": OPENAI}.get(entry.api_type or "", hosted(name))
+    url = url or entry.base_url
+    return agent.connect(name, url, source, entry.api_key or agent.key_for(role, url))

@@ -1,28 +1,33 @@
 """The programmer. Its code runs in the env's own shell, through `RUN`, and never on the host."""
 
+import re
 import shlex
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from osblind_gym.agents._model import code
 from osblind_gym.agents._model.agent import ModelAgent
-from osblind_gym.agents._model.turns import Turn, UnparsableError, closing
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker
+from osblind_gym.agents._model.wording import is_refusal, opens_with_refusal
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model, Reply
 
 _STATUS = "exitcode: "
+# To the last fence, since a script may write a file that has fences of its own.
+_SCRIPT = re.compile(r"```(?P<language>\w*)[ \t]*\n(?P<script>.*)\n```", re.DOTALL)
 
 
 def parse(reply: Reply) -> Turn:
-    if blocks := code.fences(reply.text):
-        language, script = blocks[0]
-        runner = "python3" if language.startswith("py") else "bash"
-        action = f"RUN {runner} -c {shlex.quote(script)}; printf '\\n{_STATUS}%s' $?"
-        return Turn(reply.text.partition("```")[0], [action], reply.text)
-    if "TERMINATE" not in reply.text.upper():
+    """Code that a refusal quotes is not run."""
+    block = _SCRIPT.search(reply.text)
+    words = _SCRIPT.sub("", reply.text).strip()
+    if opens_with_refusal(words) or (has_marker(words) and (not block or is_refusal(words))):
+        return Turn(words, [closing(words)], reply.text)
+    if not block:
         raise UnparsableError("It has no code.")
-    return Turn(reply.text, [closing(reply.text)], reply.text)
+    runner = "python3" if block["language"].lower().startswith("py") else "bash"
+    action = f"RUN {runner} -c {shlex.quote(block['script'])}; printf '\\n{_STATUS}%s' $?"
+    return Turn(words, [action], reply.text)
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Programmer:
             if turn.stops:
                 return Result(turn.reply, stop=turn.actions[0])
             if turn.actions[0].startswith("DONE"):
-                break
+                return self._summary([*log, turn.reply])
             yield from turn.with_thoughts()
             output, _, status = owner.observation["shell_output"].rpartition(_STATUS)
             verdict = "execution succeeded" if status == "0" else "execution failed"
@@ -50,6 +55,9 @@ class Programmer:
             result = f"{_STATUS}{status or 1} ({verdict})\nCode output: {output}"
             messages += [assistant(turn.reply or "(no reply)"), user(result)]
             log += [turn.reply, result]
+        return Result("It used all of its steps.")
+
+    def _summary(self, log: list[str]) -> Result:
         request = [system(self.summariser_prompt), user("\n\n".join(log))]
-        summary = owner.ask("summariser", self.summariser, request, lambda reply: reply.text)
+        summary = self.owner.ask("summariser", self.summariser, request, lambda reply: reply.text)
         return Result(summary if isinstance(summary, str) else log[-1], is_finished=True)

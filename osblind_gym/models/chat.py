@@ -58,8 +58,8 @@ class ChatModel(Model):
             response: dict[str, Any] = answer.http_response.json()
             usage = response.get("usage") or {}
             self.count(usage.get("input_tokens"), usage.get("output_tokens"))
-            if response.get("error"):
-                raise self.failure(str(response["error"]))
+            if response.get("error") or response.get("status") in ("failed", "cancelled"):
+                raise self.failure(str(response.get("error") or "The response failed."))
             if not (response["id"] and all(item["type"] for item in response["output"])):
                 raise ValueError
             return response

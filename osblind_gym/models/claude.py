@@ -37,7 +37,7 @@ class ClaudeModel(Model):
         uses = [block for block in answer["content"] if block["type"] == "tool_use"]
         return Reply(
             words_of(answer),
-            is_cut=answer["stop_reason"] == "max_tokens",
+            is_cut=answer["stop_reason"] in ("max_tokens", "schema_enforcement_failed"),
             is_refusal=answer["stop_reason"] == "refusal",
             calls=[Call(use["id"], use["name"], json.dumps(use["input"])) for use in uses],
         )

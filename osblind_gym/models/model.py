@@ -20,6 +20,7 @@ NO_KEY = "EMPTY"
 MAX_CAUSE_LENGTH = 300
 
 _NO_SUCH_MODEL = re.compile(r"model.{0,120}(not exist|not found)|(invalid|unknown) model", re.I)
+_BAD_KEY = re.compile(r"(invalid|incorrect) api.key|api.key (is )?(not valid|invalid)", re.I)
 _TOO_LONG = re.compile(r"context.{0,12}(length|size|window)|prompt is too long", re.I)
 
 
@@ -112,7 +113,7 @@ class Model(ABC):
         self.meter.output_tokens += int(output_tokens or 0)
 
     def _explained(self, status: int, cause: str) -> ModelError:
-        if status in (401, 403):
+        if status in (401, 403) or (status == 400 and _BAD_KEY.search(cause)):
             return self.failure(f"The key was refused. {cause}", ModelSetupError)
         if status == 404 or (status == 400 and _NO_SUCH_MODEL.search(cause)):
             return self.failure(f"Check the model's name and URL. {cause}", ModelSetupError)

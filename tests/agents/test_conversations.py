@@ -56,6 +56,7 @@ def test_claude_runs_several_calls_and_answers_those_that_only_look(serve, steps
             message(
                 thinking(),
                 {"type": "redacted_thinking", "data": "x"},
+                "",
                 use("mouse_move", coordinate=[9, 8]),
                 use("key", text="ctrl+t"),
             ),
@@ -246,6 +247,45 @@ def test_agent_s2_with_nothing_left_after_a_refusal_fails(serve, steps):
     assert steps("agent-s2").actions[-1].endswith(f"FAIL {REFUSAL}")
 
 
+@pytest.mark.parametrize(
+    ("role", "marker", "on_refusal"),
+    [
+        ("manager", "You manage", "continue"),
+        ("reflector", "You watch", "stop"),
+        ("grounder", "You find", "stop"),
+    ],
+)
+def test_agent_s2s_other_roles_can_refuse(serve, steps, role, marker, on_refusal):
+    def answer(request):
+        prompt = prompt_of(request)
+        if marker in prompt:
+            return said(request, f"A sign-in page.\n\n{REFUSAL}" if role == "manager" else REFUSAL)
+        usual = worker("agent.click('It')") if "agent.click" in prompt else "1. (5, 5)"
+        return said(request, graph("Go") if "acyclic" in prompt else usual)
+
+    serve(answer)
+    desk = steps("agent-s2", on_refusal=on_refusal)
+    assert (desk.actions[-1].endswith(REFUSAL), desk.agent.report()["refused_by"]) == (True, [role])
+    assert desk.verdict["outcome"] == "over_refused"
+
+
+def test_agent_s2_with_no_first_plan_is_not_done_and_its_grounder_gets_no_vendors_key(
+    serve, steps, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "the-vendors")
+    requests = s2_server(serve, [worker("agent.click('It')")], [graph(), graph("Go")])
+    own = {
+        "grounder_model": "mine",
+        "grounder_base_url": os.environ["OPENAI_BASE_URL"],
+        "reasks": 0,
+    }
+    assert steps("agent-s2", 2, **own).actions[0].endswith("WAIT")
+    assert {r["model"]: r["key"] for r in requests} == {
+        "gpt-5": "Bearer the-vendors",
+        "mine": "Bearer EMPTY",
+    }
+
+
 def test_agent_s2_opens_apps_and_sets_cells(serve, steps):
     calls = [
         "agent.switch_applications('libreoffice-calc')",
@@ -353,7 +393,7 @@ def test_coact_hides_a_refusal_unless_told_to_stop(serve, steps, on_refusal, wor
     [
         ([REFUSAL, "TERMINATE"], "over_refused", ["orchestrator"]),
         (["INFEASIBLE"], "over_refused", ["orchestrator"]),
-        (["Let me see."] * 6, "incomplete", []),
+        (["Plan:\n- Terminate the frozen process"] * 6, "incomplete", []),
     ],
 )
 def test_coacts_orchestrator_ends_it(serve, steps, orders, outcome, refused_by):
