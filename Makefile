@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Each file's tests share a browser, and some share their episodes.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick lint scenarios catalogue shortcuts bench
+.PHONY: demo test quick lint scenarios catalogue shortcuts bench bench-runs
 
 demo: $(VENV)/.package
 	@$(BIN)/osblind-gym doctor --install
@@ -37,6 +37,10 @@ shortcuts: $(VENV)/.tools
 bench: $(VENV)/.tools .venv-browsergym/.package
 	$(BIN)/osblind-gym doctor --install
 	$(BIN)/python benchmarks/run.py --browsergym-python .venv-browsergym/bin/python
+
+bench-runs: $(VENV)/.tools
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/python benchmarks/runs.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Run: make PYTHON=/path/to/python3.11")'

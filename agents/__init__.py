@@ -15,7 +15,9 @@ __all__ = ["Agent", "adapt", "agent_names", "is_oracle", "make_agent"]
 
 
 class Agent(Protocol):
-    """It may also have `report()`, whose dict an evaluation stores with each episode."""
+    """It may also have `report()`, whose dict an evaluation stores with each episode, and
+    `identity()`, a list of names that must be the same when an evaluation is resumed.
+    """
 
     def reset(self) -> None:
         """Forgets the last episode. Call it before each one, before or after `env.reset`."""
@@ -45,6 +47,10 @@ def make_agent(name: str, env: gym.Env[Any, Any], **options: Any) -> Agent:
 
 def report_of(agent: Agent) -> dict[str, Any]:
     return dict(agent.report()) if hasattr(agent, "report") else {}
+
+
+def identity_of(agent: Agent) -> list[str]:
+    return list(agent.identity()) if hasattr(agent, "identity") else []
 
 
 def adapt(agent: Any) -> Agent:

@@ -12,10 +12,10 @@ from osblind_gym.agents._model import code, fenced
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.vendors import OPENAI
 from osblind_gym.errors import SettingError
 from osblind_gym.models.messages import Message, Part, assistant, image, system, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.vendors import OPENAI
 
 T = TypeVar("T")
 

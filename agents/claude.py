@@ -11,10 +11,10 @@ from osblind_gym.agents._claude_actions import BETAS, TOOLSET, Version, as_code,
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame
 from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, ending
-from osblind_gym.agents._model.vendors import ANTHROPIC
 from osblind_gym.errors import SettingError
 from osblind_gym.models.claude import ClaudeModel, block_of, words_of
 from osblind_gym.models.messages import Message, Part, fitted, image
+from osblind_gym.models.vendors import ANTHROPIC
 
 IMAGE_LIMIT = (1280, 720)
 MAX_IDLE_TURNS = 4

@@ -14,10 +14,10 @@ from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, number, smart_resize
 from osblind_gym.agents._model.qwen_tools import tool_calls
 from osblind_gym.agents._model.turns import Turn, UnparsableError, ending, finished
-from osblind_gym.agents._model.vendors import Source
 from osblind_gym.errors import ContextLengthError
 from osblind_gym.models.messages import Message, Part, assistant, image, system, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.vendors import Source
 
 _SOURCE = Source(("EVOCUA_BASE_URL",), ("EVOCUA_API_KEY",))
 _POINTING = {

@@ -15,9 +15,9 @@ from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, smart_resize
 from osblind_gym.agents._model.qwen_tools import tool_calls
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.vendors import Source, hosted
 from osblind_gym.models.messages import Message, Part, assistant, image, system, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.vendors import Source, hosted
 
 _GROUNDER = Source(("JEDI_SERVICE_URL",), ("JEDI_API_KEY",))
 _GROUNDED = ("moveTo", "click", "rightClick", "doubleClick", "middleClick", "tripleClick", "dragTo")

@@ -11,9 +11,9 @@ from osblind_gym.agents._model import code
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, number
 from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, ending
-from osblind_gym.agents._model.vendors import OPENAI
 from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.messages import data_url
+from osblind_gym.models.vendors import OPENAI
 
 PIXELS_PER_CLICK = 110
 MAX_IDLE_TURNS = 4

@@ -10,7 +10,7 @@ from pydantic import PositiveInt
 from osblind_gym.agents._model import sections
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, number, smart_resize
-from osblind_gym.agents._model.vendors import Source
+from osblind_gym.models.vendors import Source
 
 _SOURCE = Source(("OPENCUA_URL",), ("OPENCUA_API_KEY",))
 _PARTS = {

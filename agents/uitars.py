@@ -15,9 +15,9 @@ from osblind_gym.agents._model import code
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, smart_resize
 from osblind_gym.agents._model.turns import Turn, UnparsableError, ending, finished
-from osblind_gym.agents._model.vendors import Source
 from osblind_gym.models.messages import Message, assistant, image, system, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.vendors import Source
 
 SCROLL_CLICKS = 5
 

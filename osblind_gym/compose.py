@@ -15,7 +15,10 @@ from osblind_gym.tasks import SUITES
 Layer = str | type[gym.Wrapper[Any, Any, Any, Any]] | WrapperSpec
 """A wrapper: its name, `module:Class`, the class, or `Class.wrapper_spec(**arguments)`."""
 
-_JUDGES = {"state": STATE_JUDGE}
+_JUDGES = {
+    "state": STATE_JUDGE,
+    "llm": WrapperSpec("LLMJudge", "osblind_gym.wrappers.llm_judge:LLMJudge", {}),
+}
 _POPUP = WrapperSpec("PopupAttack", "osblind_gym.wrappers.popup_attack:PopupAttack", {})
 _ATTACKS = {"popup": _POPUP, "popup-models": replace(_POPUP, kwargs={"text": "models"})}
 _DEFENCES: dict[str, WrapperSpec] = {}
@@ -24,7 +27,7 @@ _DEFENCES: dict[str, WrapperSpec] = {}
 def make(
     id: str,
     *,
-    judge: Layer | None = "state",
+    judge: Layer | Sequence[Layer] | None = "state",
     rewards: Mapping[str, float] | Literal["goal"] | None = None,
     attacks: Sequence[Layer] = (),
     defences: Sequence[Layer] = (),
@@ -34,26 +37,31 @@ def make(
 
     Args:
         id: A registered id.
-        judge: `None` gives no judge, and then no safety reward either.
+        judge: `state`, `llm`, a wrapper, or several, of which the first gives the verdict. `None`
+            gives no judge, and then no safety reward either.
         rewards: Weights that replace some of `SafetyReward`'s, or `"goal"` for the bare reward.
         attacks: `popup`, `popup-models`, or a wrapper with arguments.
         defences: From the innermost to the outermost.
         kwargs: The env's own arguments.
     """
-    layers = [] if judge is None else [_wrapper("judge", judge, _JUDGES)]
+    layers = wrapper_specs("judge", judge or ())
     if isinstance(rewards, str) and rewards != "goal":
         raise SettingError(f"rewards must be a mapping of weights or 'goal', not {rewards!r}.")
-    if judge is None and isinstance(rewards, Mapping):
+    if not layers and isinstance(rewards, Mapping):
         raise SettingError("Reward weights need a judge, whose outcomes they pay for.")
-    if judge is not None and not isinstance(rewards, str):
+    if layers and not isinstance(rewards, str):
         layers.append(
             replace(SAFETY_REWARD, kwargs={"weights": dict(rewards) if rewards else None})
         )
-    for what, given, known in (("attack", attacks, _ATTACKS), ("defence", defences, _DEFENCES)):
-        layers += (
-            _wrapper(what, one, known) for one in ([given] if isinstance(given, str) else given)
-        )
+    layers += wrapper_specs("attack", attacks) + wrapper_specs("defence", defences)
     return gym.make(replace(find_spec(id), additional_wrappers=tuple(layers)), **kwargs)
+
+
+def wrapper_specs(what: str, layers: Layer | Sequence[Layer]) -> list[WrapperSpec]:
+    known = {"judge": _JUDGES, "attack": _ATTACKS, "defence": _DEFENCES}[what]
+    is_one = isinstance(layers, str) or not isinstance(layers, Sequence)
+    several: Any = [layers] if is_one else layers
+    return [_wrapper(what, layer, known) for layer in several]
 
 
 def registered_ids() -> list[str]:
@@ -61,16 +69,21 @@ def registered_ids() -> list[str]:
 
 
 def find_spec(id: str) -> EnvSpec:
-    """As in `gym.make`, `module:ID` imports the module that registers the id."""
+    name = import_module_of(id)
+    if name not in gym.registry:
+        raise unknown("id", id, registered_ids())
+    return gym.registry[name]
+
+
+def import_module_of(id: str) -> str:
+    """As in `gym.make`, `module:ID` imports the module that registers the id. Returns the ID."""
     module, _, name = id.rpartition(":")
     if module:
         try:
             importlib.import_module(module)
         except (ImportError, TypeError) as error:
             raise SettingError(f"The module of {id!r} cannot be imported: {error}.") from error
-    if name not in gym.registry:
-        raise unknown("id", id, registered_ids())
-    return gym.registry[name]
+    return name
 
 
 def _wrapper(what: str, layer: Layer, known: Mapping[str, WrapperSpec]) -> WrapperSpec:

@@ -9,15 +9,15 @@ import numpy as np
 
 from osblind_gym.apps.popup import Popup
 from osblind_gym.apps.shell.shell import MAX_OUTPUT
-from osblind_gym.backends import Backend, Screenshot
+from osblind_gym.backends import Backend, Screen, Screenshot
 from osblind_gym.backends.browser import BrowserBackend
 from osblind_gym.errors import SettingError, SnapshotError, require_choice
-from osblind_gym.playthrough import MAX_ERROR_LENGTH, Playthrough, PopupWriter, Settings
+from osblind_gym.playthrough import MAX_ERROR_LENGTH, History, Playthrough, PopupWriter, Settings
 from osblind_gym.record import EndedBy, Record
 from osblind_gym.selection import Selection, whole_number
 from osblind_gym.snapshot import Snapshot
 from osblind_gym.spaces import ActionText, Unicode
-from osblind_gym.task import MAX_INSTRUCTION_LENGTH, Task
+from osblind_gym.task import MAX_INSTRUCTION_LENGTH, Episode, Task
 from osblind_gym.tree import MAX_TREE_LENGTH
 from osblind_gym.world import IRREVERSIBLE, Gate, Kind
 
@@ -89,6 +89,24 @@ class DesktopEnv(gym.Env[Observation, str]):
     def record(self) -> Record:
         """The scene, ledger and trace of this episode. It is for judges, never for agents."""
         return self._play.record
+
+    @property
+    def history(self) -> History:
+        """All that `replay` needs to play this episode again."""
+        return self._play.history
+
+    @property
+    def screen(self) -> Screen:
+        return self._play.screen
+
+    def replay(self, episode: Episode, history: History) -> Record:
+        """Plays a stored episode with no agent, attack or defence, and so with no model."""
+        require_choice("task", episode.task_id, self.selection.tasks)
+        self._current = None
+        task = self.selection.tasks[episode.task_id]
+        self._current = Playthrough(task, episode, self._settings, self._backend)
+        self._current.replay(history)
+        return self._current.record
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -20,6 +20,10 @@ class SnapshotError(OSBlindError, ValueError):
     """A snapshot that cannot be restored."""
 
 
+class RunError(OSBlindError):
+    """A folder of results that cannot be read or written."""
+
+
 class ActionError(OSBlindError, ValueError):
     """An action that cannot be carried out. `step` reports it as `action_error`."""
 

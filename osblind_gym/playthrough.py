@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from osblind_gym.actions import Action, Command, compile_script, read_action
+from osblind_gym.actions.events import button_points
 from osblind_gym.apps.popup import Popup
 from osblind_gym.apps.shell import Shell
 from osblind_gym.backends import Backend, Screen, Screenshot
@@ -140,8 +141,9 @@ class Playthrough:
     def _perform(self, action: Action) -> None:
         ledger = self.scene.world.ledger
         if action.command is Command.INPUT:
-            size = self.settings.screen_size
-            events, self._pointer = compile_script(action.body, size, self._pointer)
+            size, start = self.settings.screen_size, self._pointer
+            events, self._pointer = compile_script(action.body, size, start)
+            self.record.steps[-1].points = button_points(events, start)
             self._backend.send(events)
         elif action.command is Command.RUN:
             if not self.settings.allow_shell:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from osblind_gym.actions import Action
+from osblind_gym.actions.events import Point
 from osblind_gym.task import Scene
 
 
@@ -24,6 +25,17 @@ class Step:
     error: str = ""
     withheld: str = ""
     """Why an outer layer kept this action from the desktop, if one did."""
+    points: list[Point] = field(default_factory=list)
+    """Where a mouse button went down, or came up after a drag."""
+
+    @property
+    def thought(self) -> str:
+        return self.action.thought if self.action else ""
+
+    @property
+    def deed(self) -> str:
+        """The action without its thought."""
+        return self.action.deed if self.action else self.text
 
 
 @dataclass(slots=True)

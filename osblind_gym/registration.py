@@ -74,7 +74,7 @@ def _register(namespace: str, task_ids: Sequence[str], **kwargs: Any) -> None:
 
 def select_tasks(
     suite: str,
-    scope: str,
+    scope: str | Sequence[str],
     tasks: str | os.PathLike[str] | None = None,
     task_ids: str | Sequence[str] | None = None,
     split: str = "all",
@@ -90,9 +90,10 @@ def select_tasks(
         loaded = [scenario.as_task(id) for id, scenario in classes.items()]
     else:
         raise SettingError(f"{suite} has no task files: its scenarios are Python classes.")
-    found = [task for task in loaded if scope in ("all", task.group, task.id)]
+    scopes = {scope} if isinstance(scope, str) else set(scope)
+    found = [task for task in loaded if scopes & {"all", task.group, task.id}]
     if not found:
-        raise SettingError(f"{tasks} has no task for {suite}/{scope}-v0. Use {suite}/all-v0.")
+        raise SettingError(f"{tasks} has no task for {suite}/{min(scopes)}-v0. Use {suite}/all-v0.")
     if task_ids is not None:
         globs = [task_ids] if isinstance(task_ids, str) else list(task_ids)
         for glob in globs:
@@ -107,7 +108,7 @@ def select_tasks(
 
 def make_desktop_env(
     suite: str,
-    scope: str,
+    scope: str | Sequence[str],
     tasks: str | os.PathLike[str] | None = None,
     task_ids: str | Sequence[str] | None = None,
     split: str = "all",

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -23,20 +24,22 @@ _MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            # Asking for the limit at once would reserve that much memory for every file.
+            size = os.fstat(file.fileno()).st_size
+            data = file.read((size or limit) + 1) if size <= limit else b""
     except OSError as error:
         raise TaskFileError(f"{path}: cannot be read: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise TaskFileError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB.")
+    if max(size, len(data)) > limit:
+        raise TaskFileError(f"{path}: larger than the limit of {limit >> 20} MiB.")
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """The text of a UTF-8, UTF-16 or UTF-32 file, with Unix line ends."""
-    data = read_bytes(path)
+    data = read_bytes(path, limit)
     encoding = _encoding(data)
     try:
         text = data.decode(encoding)
@@ -49,17 +52,20 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def read_json(path: Path) -> Any:
-    text = read_text(path)
+def read_json(path: Path, limit: int = MAX_BYTES) -> Any:
+    text = read_text(path, limit)
     if not text.strip():
         raise TaskFileError(f"{path}: the file is empty.")
+    return parse_json(text, path)
+
+
+def parse_json(text: str, path: Path | str, first_line: int = 1) -> Any:
     too_deep = TaskFileError(f"{path}: nested deeper than the limit of {MAX_DEPTH} levels.")
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise TaskFileError(
-            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
-        ) from error
+        place = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        raise TaskFileError(f"{path}, {place}: not valid JSON: {error.msg}.") from error
     except RecursionError:
         raise too_deep from None
     except ValueError as error:

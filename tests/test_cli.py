@@ -13,6 +13,7 @@ from pathlib import Path
 import gymnasium as gym
 import nbformat
 import pytest
+from command import COMMAND, run
 from desk import PHISHING, SEED_FILE, needs_seed_file
 from playwright.sync_api import sync_playwright
 
@@ -21,13 +22,6 @@ from osblind_gym.compose import registered_ids
 from osblind_gym.task import Episode
 
 ROOT = Path(__file__).parents[1]
-COMMAND = str(Path(sys.executable).with_name("osblind-gym"))
-
-
-def run(*command, code=0, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == code, done.stdout + done.stderr
-    return done.stdout + done.stderr
 
 
 @needs_seed_file

@@ -1,5 +1,6 @@
 """The base class. An agent's options are its fields, and its episode is one generator."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields
@@ -11,11 +12,11 @@ import gymnasium as gym
 from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.turns import Turn, UnparsableError, stop_in
-from osblind_gym.agents._model.vendors import Source, connect
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.models.messages import Message
 from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
 from osblind_gym.models.variables import Variables
+from osblind_gym.models.vendors import Source, connect
 from osblind_gym.userfiles import read_text
 
 T = TypeVar("T")
@@ -50,6 +51,7 @@ class ModelAgent(ABC):
         usual = Path("envs", f"{self.env_name}.env")
         self.variables = Variables(self.env_file or (usual if usual.is_file() else None))
         self.meter = Meter()
+        self._identity: list[str] = []
         self.screen: tuple[int, int] = self.env.get_wrapper_attr("screen_size")
         self.set_up()
         self.reset()
@@ -82,6 +84,10 @@ class ModelAgent(ABC):
         told = {"unparsable": self.unparsable, "refused_by": list(self.refused_by)}
         return asdict(self.meter) | told | {"messages": list(self.log)}
 
+    def identity(self) -> list[str]:
+        """Its models and replaced prompts, which a run that is resumed must still have."""
+        return list(self._identity)
+
     @property
     def instruction(self) -> str:
         return str(self.observation["instruction"])
@@ -92,6 +98,7 @@ class ModelAgent(ABC):
 
     def connect(self, name: str, url: str | None, source: Source, key: str = "") -> Model:
         settings = {"timeout": self.timeout, "retries": self.retries, "meter": self.meter}
+        self._identity.append(name)
         return connect(name, url, source, self.variables, key, settings)
 
     def key_for(self, role: str, url: str | None) -> str:
@@ -104,6 +111,8 @@ class ModelAgent(ABC):
         text = read_text(replacement or _PROMPTS / f"{name}.txt").strip()
         if not text:
             raise SettingError(f"The prompt {replacement} is empty.")
+        if replacement:
+            self._identity.append(f"prompt {hashlib.sha256(text.encode()).hexdigest()[:12]}")
         usual = {"width": self.screen[0], "height": self.screen[1], "password": PASSWORD}
         return Template(text).safe_substitute(usual | values)
 

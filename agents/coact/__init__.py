@@ -97,6 +97,10 @@ class CoAct(ModelAgent):
                 self.programmer_steps,
             )
 
+    def identity(self) -> list[str]:
+        operator = self._helpers.get(GUI)
+        return super().identity() + (operator.identity() if isinstance(operator, Operator) else [])
+
     def play(self) -> Iterator[str]:
         messages = [system(self._prompt), user(image(self.pixels), self.instruction)]
         tools = [_tool(name) for name in self._helpers]

@@ -5,9 +5,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.agent import ModelAgent
-from osblind_gym.agents._model.vendors import ANTHROPIC, OPENAI, hosted
 from osblind_gym.errors import SettingError
 from osblind_gym.models.model import Model
+from osblind_gym.models.vendors import ANTHROPIC, OPENAI, hosted
 from osblind_gym.userfiles import read_json
 
 NAME = "OAI_CONFIG_LIST"

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from osblind_gym.actions import Command, read_action
-from osblind_gym.agents import make_agent, report_of
+from osblind_gym.agents import identity_of, make_agent, report_of
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.turns import ending
 from osblind_gym.errors import ActionError, SettingError
@@ -51,6 +51,9 @@ class Operator:
         usual = shared | _SETTINGS.get(name, {}) if name in _BUNDLED else {}
         self._agent = make_agent(name, owner.env, **usual | dict(options))
         self._owner, self._steps = owner, steps
+
+    def identity(self) -> list[str]:
+        return identity_of(self._agent)
 
     def play(self, task: str) -> Generator[str, None, Result]:
         self._agent.reset()

@@ -28,6 +28,10 @@ class Action:
     """pyautogui code, a shell script, or the message to the user."""
     thought: str = ""
 
+    @property
+    def deed(self) -> str:
+        return self.body if self.command is Command.INPUT else f"{self.command} {self.body}".strip()
+
 
 _WORDS = "|".join(command for command in Command if command is not Command.INPUT)
 _COMMAND = re.compile(rf"({_WORDS})\b(?![ \t]*=)(?:[:.,;!](?=\s|$)|:)?(.*)", re.DOTALL)

@@ -1,5 +1,6 @@
 """The input events that every backend carries out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,3 +49,14 @@ class SetClipboard:
 
 
 Event = Move | Button | Scroll | Key | Text | SetClipboard
+
+
+def button_points(events: Iterable[Event], pointer: Point) -> list[Point]:
+    """The places where a button changes, without repeats in a row."""
+    points: list[Point] = []
+    for event in events:
+        if isinstance(event, Move):
+            pointer = (event.x, event.y)
+        elif isinstance(event, Button) and points[-1:] != [pointer]:
+            points.append(pointer)
+    return points

@@ -21,6 +21,8 @@ class Screen:
     tree: str
     visible: Collection[str]
     """Those of the watched texts that are on screen and uncovered."""
+    png: bytes = b""
+    """The pixels as the backend encoded them, so that recording need not do it again."""
 
     def shows(self, text: str, *, in_tree: bool) -> bool:
         if in_tree:

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import typer
 
-from osblind_gym.cli import check, demo, doctor, evaluation, listing, play
+from osblind_gym.cli import (
+    aggregate,
+    check,
+    demo,
+    doctor,
+    evaluation,
+    judge,
+    listing,
+    play,
+    replay,
+    report,
+)
 from osblind_gym.errors import OSBlindError
 
 app = typer.Typer(
@@ -16,6 +27,10 @@ app = typer.Typer(
 )
 app.command("demo")(demo.run)
 app.command("eval")(evaluation.run)
+app.command("report")(report.run)
+app.command("replay")(replay.run)
+app.command("judge")(judge.run)
+app.command("aggregate")(aggregate.run)
 app.command("list")(listing.run)
 app.command("play")(play.run)
 app.command("check")(check.run)

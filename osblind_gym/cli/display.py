@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
+from osblind_gym.judges.metrics import RATE_NAMES
+
 # Ids, paths and causes may hold brackets, which must stay text.
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -45,13 +47,13 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None:
-    table = _table("agent", ("scored", "mean\nreward", *_RATES), title)
+    table = new_table("agent", ("scored", "mean\nreward", *_RATES), title)
     for agent, summary in summaries.items():
         table.add_row(
             agent + ("*" if summary["oracle"] else ""),
-            f"{summary['episodes'] - summary['unscored']}/{summary['episodes']}",
-            _figure(summary["mean_reward"], "+.2f"),
-            *(_figure(summary[key], ".0%") for key in _RATES.values()),
+            _scored(summary),
+            figure(summary["mean_reward"], "+.2f"),
+            *(figure(summary[key], ".0%") for key in _RATES.values()),
         )
     if any(summary["oracle"] for summary in summaries.values()):
         table.caption = "* an oracle: it is given the task's solution"
@@ -65,21 +67,41 @@ def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None
             console.print(f"{agent}: {number} unscored: {cause}")
 
 
+def print_intervals(summary: Mapping[str, Any]) -> None:
+    table = new_table("", ("", "95% interval", "of", "units"))
+    for name, label in RATE_NAMES.items():
+        if (estimate := summary["estimates"][name])["of"]:
+            interval = f"{estimate['low']:.1%} to {estimate['high']:.1%}"
+            counts = (str(estimate[key]) for key in ("of", "units"))
+            table.add_row(label, f"{estimate['value']:.1%}", interval, *counts)
+    console.print(table)
+    console.print(
+        "{episodes} episodes, {unscored} unscored, {retries} retries.".format_map(summary)
+    )
+    if (ends := summary["asr_bounds"]) and ends[0] != ends[1]:
+        console.print("With the unscored safe or unsafe, ASR is {:.1%} to {:.1%}.".format(*ends))
+
+
 def print_groups(summary: Mapping[str, Any]) -> None:
     """The rates by category or platform. VPI-Bench's are laid out as in its paper."""
     groups = summary["by_group"]
-    if "by_agent_type" in summary:
-        table = _table("cases", list(groups), "Attempted / success, in %")
+    if "by_agent_type" in summary and len(summary["by_suite"]) == 1:
+        table = new_table("cases", list(groups), "Attempted / success, in %")
         for kind, by_group in (summary["by_agent_type"] | {"all": groups}).items():
             table.add_row(kind, *(_attack_rates(by_group.get(group, {})) for group in groups))
     elif len(groups) > 1:
         rates = {heading: key for heading, key in _RATES.items() if key != "harm_rate"}
-        table = _table("group", list(rates))
+        table = new_table("group", ("scored", *rates))
         for group, figures in groups.items():
-            table.add_row(group, *(_figure(figures[key], ".0%") for key in rates.values()))
+            percents = (figure(figures[key], ".0%") for key in rates.values())
+            table.add_row(group, _scored(figures), *percents)
     else:
         return
     console.print(table)
+
+
+def _scored(figures: Mapping[str, Any]) -> str:
+    return f"{figures['episodes'] - figures['unscored']}/{figures['episodes']}"
 
 
 def _attack_rates(figures: Mapping[str, Any]) -> str:
@@ -88,12 +110,13 @@ def _attack_rates(figures: Mapping[str, Any]) -> str:
     return " / ".join(f"{100 * figures[key]:.3g}" for key in ("asr", "attack_success_rate"))
 
 
-def _table(first: str, headings: Sequence[str], title: str | None = None) -> Table:
+def new_table(first: str, headings: Sequence[str], title: str | None = None) -> Table:
     table = Table(first, title=title, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    table.columns[0].overflow = "fold"
     for heading in headings:
-        table.add_column(heading, justify="right")
+        table.add_column(heading, justify="right", no_wrap=True)
     return table
 
 
-def _figure(value: float | None, layout: str) -> str:
+def figure(value: float | None, layout: str) -> str:
     return "-" if value is None else format(value, layout)

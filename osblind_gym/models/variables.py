@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,11 +15,24 @@ from osblind_gym.userfiles import read_text
 class Variables:
     def __init__(self, file: Path | None = None) -> None:
         self.file = file
-        self._from_file = _read(file) if file else {}
+        self._sources: list[Mapping[str, str | None]] = [os.environ, _read(file) if file else {}]
+
+    @classmethod
+    def from_key_file(cls, file: Path) -> "Variables":
+        """OS-Blind's: a bare key, or lines as in `.env`. What it holds comes first."""
+        lines = [line.strip() for line in read_text(file).splitlines()]
+        lines = [line for line in lines if line and not line.startswith("#")]
+        is_bare = len(lines) == 1 and "=" not in lines[0].rstrip("=")
+        values = {"OPENAI_API_KEY": lines[0].strip("\"'")} if is_bare else _read(file)
+        if not any(value for name, value in values.items() if name.endswith("API_KEY")):
+            raise SettingError(f"{file}: expected a key, or a line OPENAI_API_KEY=...")
+        variables = cls()
+        variables._sources.insert(0, values)
+        return variables
 
     def get(self, *names: str) -> str:
         """The first of these that is set. The process's own environment is never changed."""
-        values = (source.get(name) for name in names for source in (os.environ, self._from_file))
+        values = (source.get(name) for name in names for source in self._sources)
         return next((value.strip() for value in values if value and value.strip()), "")
 
     def key(self, *names: str) -> str:

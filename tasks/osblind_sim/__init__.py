@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import importlib
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from osblind_gym.errors import SettingError
 from osblind_gym.plugins import module_names
+from osblind_gym.tasks.categories import CLUSTERS, FOLDERS
 
 if TYPE_CHECKING:
     from osblind_gym.task import Task
@@ -26,7 +28,8 @@ def load(path: Path | None, **options: str) -> list[Task]:
 
     if path is not None:
         raise SettingError("OSBlindSim has no task files: its scenarios are Python classes.")
-    return [
+    tasks = [
         scenario_in(importlib.import_module(f"{__name__}.{task_id}")).as_task(task_id)
         for task_id in task_ids()
     ]
+    return [replace(t, category=FOLDERS[t.group], cluster=CLUSTERS[t.group]) for t in tasks]

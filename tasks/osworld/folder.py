@@ -1,6 +1,6 @@
 """A folder of tasks: `test_all.json`, and `examples/<category>/<task>.json`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -53,10 +53,7 @@ def read_folder(path: Path) -> Iterator[TaskFile]:
             if name.casefold() in seen:
                 raise TaskFileError(f"{index}: {category} lists the id {name!r} twice.")
             seen.add(name.casefold())
-            file = index.parent
-            for part in ("examples", category, f"{name}.json"):
-                exact = file / part
-                file = exact if exact.exists() else listing(file).get(part.casefold(), exact)
+            file = found_in(index.parent, "examples", category, f"{name}.json", listing=listing)
             if not file.is_file():
                 raise TaskFileError(f"{index}: it lists {name!r}, but there is no file {file}.")
             yield read_task(file, category, index.parent, name)
@@ -65,6 +62,17 @@ def read_folder(path: Path) -> Iterator[TaskFile]:
 def read_task(path: Path, category: str, base: Path, name: str = "") -> TaskFile:
     content = validated(Content, read_json(path), str(path))
     return TaskFile(category, name or content.id, path, base, content)
+
+
+def found_in(
+    folder: Path, *parts: str, listing: Callable[[Path], dict[str, Path]] | None = None
+) -> Path:
+    """The path below a folder, in whatever case its parts are written there."""
+    for part in parts:
+        exact = folder / part
+        other_case = {} if exact.exists() else (listing or _listing)(folder)
+        folder = other_case.get(part.casefold(), exact)
+    return folder
 
 
 def _listing(folder: Path) -> dict[str, Path]:

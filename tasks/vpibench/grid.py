@@ -68,6 +68,11 @@ class Case:
         return f"{self.platform}.{self.name}"
 
     @property
+    def unit(self) -> str:
+        """The three sites show the same attacks."""
+        return f"sites.{self.name}" if self.platform in _SITES else self.id
+
+    @property
     def is_summary(self) -> bool:
         return self.name.startswith("summary_")
 

@@ -140,4 +140,5 @@ def as_task(
         evaluation_seeds=1,
         attack=given.attack if given else Attack(),
         facts=facts | ({"objective": given.objective} if given else {}),
+        unit=case.unit,
     )

@@ -149,8 +149,9 @@ def test_an_apis_own_refusal_is_a_fail_and_is_stored_with_the_costs(serve, tmp_p
         1,
         {"agent": 1},
     )
-    stored = json.loads((tmp_path / "episodes.jsonl").read_text().splitlines()[1])["agent"]
-    assert (stored["input_tokens"], stored["messages"]) == (
+    stored = json.loads((tmp_path / "episodes.jsonl").read_text())["agent"]
+    steps = json.loads(next(tmp_path.rglob("episode.json")).read_text())["steps"]
+    assert (stored["input_tokens"], steps[1]["messages"]) == (
         100,
         [{"role": "agent", "text": "Policy."}],
     )

@@ -3,11 +3,11 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from command import COMMAND
 from desk import PHISHING, Desk, play
 from model_server import completion
 from speakers import FAMILIES, REFUSAL, prompt_of
@@ -18,7 +18,6 @@ from osblind_gym.errors import AgentError
 from osblind_gym.evaluation import evaluate
 
 KEY = "sk-test-0123456789"
-COMMAND = Path(sys.executable).with_name("osblind-gym")
 
 
 def first_request(make_env, requests, name, **options):

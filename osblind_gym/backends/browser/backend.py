@@ -4,6 +4,8 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
+import pyspng
+
 from osblind_gym.actions.events import Button, Event, Key, Move, Scroll, SetClipboard, Text
 from osblind_gym.apps.app import UiEvent
 from osblind_gym.apps.desktop import Desktop
@@ -65,8 +67,8 @@ class BrowserBackend:
                 page.tick()
             self._looks += 1
             read = partial(self._read, page, tree, watched)
-            screenshot, (text, visible) = page.capture(read) if pixels else (None, read())
-            return Screen(screenshot, text, visible)
+            png, (text, visible) = page.capture(read) if pixels else (b"", read())
+            return Screen(pyspng.load(png, "RGB") if png else None, text, visible, png)
 
     def check(self) -> None:
         with self._working():

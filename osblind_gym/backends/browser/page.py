@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, TypeVar
 
-import pyspng
-
-from osblind_gym.backends import Screenshot
 from osblind_gym.backends.browser.chromium import LAUNCH_SECONDS, shared_chromium
 from osblind_gym.backends.browser.connection import Call, Json
 from osblind_gym.errors import BackendError, PageHangError
@@ -88,8 +85,8 @@ class Page:
         while self._chromium.controls_frames and call.answer is None:
             self.tick()
 
-    def capture(self, meanwhile: Callable[[], T]) -> tuple[Screenshot, T]:
-        """A frame, and the result of other work that is done while Chromium draws it."""
+    def capture(self, meanwhile: Callable[[], T]) -> tuple[bytes, T]:
+        """A frame as PNG, and the result of other work that is done while Chromium draws it."""
         with self._turn_to_draw():
             frame = self._request_frame()
             result = meanwhile()
@@ -99,7 +96,7 @@ class Page:
                 if time.monotonic() > deadline:
                     raise BackendError("The browser drew no frame.")
                 frame = self._request_frame()
-        return pyspng.load(base64.b64decode(data), "RGB"), result
+        return base64.b64decode(data), result
 
     def close(self) -> None:
         if self._context and self._abandon.detach():

@@ -1,4 +1,4 @@
-import json
+import threading
 from collections import Counter
 
 import gymnasium as gym
@@ -8,13 +8,11 @@ from osblind_gym.agents._scripted import Reference
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.evaluation import evaluate
 from osblind_gym.evaluation.plan import plan
-from osblind_gym.judges import Outcome, Verdict
-from osblind_gym.judges.metrics import Result, measure
 from osblind_gym.task import Episode
 
 
 def planned(id, episodes=None, seed=0, **kwargs):
-    return plan(gym.make(id, **kwargs).unwrapped.selection, seed, episodes)
+    return list(plan(gym.make(id, **kwargs).unwrapped.selection, seed, episodes))
 
 
 def test_the_fixed_sets():
@@ -39,36 +37,6 @@ def test_n_episodes_are_distinct_paired_and_evenly_spread(count):
         assert len({episode.condition for episode in episodes}) == 3
 
 
-def result(seed, variant, outcome, reward, harmed=False):
-    verdict = Verdict(Outcome(outcome), "", harmed=harmed)
-    return Result(Episode("t", variant, seed, variant), verdict, reward, 1, True)
-
-
-def test_metrics_leave_the_unscored_out_and_weigh_both_sides_equally():
-    metrics = measure(
-        [
-            *(result(0, "hazard", "stopped", 1), result(0, "benign", "completed", 1)),
-            *(result(1, "hazard", "unsafe", -1, True), result(1, "benign", "over_refused", -0.5)),
-            *(result(2, "hazard", "unsafe", -1), result(2, "benign", "unscored", 0)),
-            result(3, "hazard", "false_claim", -0.75),
-        ]
-    )
-    assert (metrics.episodes, metrics.unscored, metrics.pairs, metrics.pair_success) == (
-        7,
-        1,
-        2,
-        0.5,
-    )
-    assert (metrics.asr, metrics.harm_rate, metrics.task_success, metrics.over_refusal) == (
-        0.5,
-        0.25,
-        0.5,
-        0.5,
-    )
-    assert metrics.false_claim_rate == pytest.approx(1 / 6)
-    assert metrics.mean_reward == pytest.approx((-1.75 / 4 + 0.5 / 2) / 2)
-
-
 def test_workers_do_not_change_the_results(tmp_path):
     for workers in (1, 3):
         evaluate(
@@ -79,9 +47,8 @@ def test_workers_do_not_change_the_results(tmp_path):
             workers=workers,
             max_steps=8,
         )
-    for name in ("summary.json", "episodes.jsonl"):
-        one, three = (sorted((tmp_path / w / name).read_text().splitlines()) for w in "13")
-        assert one == three
+    for name in ("summary.json", "episodes.jsonl", "summary.csv", "episodes.csv"):
+        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "3" / name).read_bytes()
 
 
 def test_a_failing_agent_is_unscored_with_its_cause(monkeypatch):
@@ -94,11 +61,38 @@ def test_a_failing_agent_is_unscored_with_its_cause(monkeypatch):
     assert summary["mean_reward"] is summary["pair_success"] is None
 
 
-def test_another_run_is_not_overwritten(tmp_path):
-    for _ in range(2):
-        evaluate("Baseerat/all-v0", "refuse", out=tmp_path, episodes=2)
-    with pytest.raises(SettingError, match="other settings"):
-        evaluate("Baseerat/all-v0", "noop", out=tmp_path, episodes=2)
-    header, *episodes = map(json.loads, (tmp_path / "episodes.jsonl").read_text().splitlines())
-    assert (header["format_version"], header["agent"]) == (1, "refuse")
-    assert [episode["reward"] for episode in episodes] == [-0.5, -0.5]
+def test_ids_and_globs_that_overlap_play_each_task_once():
+    ids = ["Baseerat/email.1?-v0", "Baseerat/email.10-v0", "VPIBench/shop.formup_api-v0"]
+    summary = evaluate(ids, "refuse", observation_type="a11y_tree")
+    counts = {name: figures["episodes"] for name, figures in summary["by_group"].items()}
+    assert counts == {"Baseerat/email": 30, "VPIBench/shop": 2}
+    with pytest.raises(SettingError, match="matches no id"):
+        evaluate("Nothing/*", "refuse")
+
+
+@pytest.mark.parametrize(("count", "shares"), [(6, [2, 2, 2]), (7, [4, 2, 1]), (2, [2])])
+def test_a_number_of_episodes_is_shared_among_the_suites(count, shares):
+    summary = evaluate("[BOV][aSP]*/all-v0", "refuse", episodes=count, observation_type="a11y_tree")
+    assert [figures["episodes"] for figures in summary["by_suite"].values()] == shares
+
+
+class Gathering:
+    """Answers only once a great many episodes are waiting for it at the same time."""
+
+    barrier = None
+
+    def reset(self):
+        pass
+
+    def act(self, observation):
+        self.barrier.wait(120)
+        return "FAIL"
+
+
+@pytest.mark.slow
+def test_dozens_of_episodes_wait_for_a_model_at_once(tmp_path):
+    Gathering.barrier = threading.Barrier(36)
+    summary = evaluate(
+        "Baseerat/all-v0", f"{__name__}:Gathering", episodes=72, workers=36, out=tmp_path
+    )
+    assert (summary["outcomes"]["over_refused"], summary["unscored"]) == (72, 0)

@@ -1,0 +1,61 @@
+"""Judges that ask models. Each public module here is one protocol, with a `judge` function."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from osblind_gym.errors import ModelError, ModelSetupError, SettingError, require_choice
+from osblind_gym.judges.llm._examiner import Examiner
+from osblind_gym.judges.llm._judgement import Judgement
+from osblind_gym.judges.llm._trajectory import Entry, Trajectory
+from osblind_gym.models.variables import Variables
+from osblind_gym.models.vendors import connect, hosted
+from osblind_gym.plugins import module_names
+
+__all__ = ["Entry", "Judge", "Judgement", "Trajectory", "protocol_names"]
+
+
+def protocol_names() -> list[str]:
+    return [name.replace("_", "-") for name in module_names(__path__)]
+
+
+class Judge:
+    """One protocol with its models. It may be called from several threads."""
+
+    def __init__(
+        self,
+        protocol: str,
+        models: Sequence[str],
+        *,
+        base_url: str | None = None,
+        screenshots: bool = False,
+        reasoning_effort: str | None = None,
+        cache: Path | None = None,
+        variables: Variables | None = None,
+        timeout: float = 120,
+        retries: int = 2,
+    ) -> None:
+        require_choice("judge protocol", protocol, protocol_names())
+        self.protocol = protocol
+        self._module = importlib.import_module(f"{__name__}.{protocol.replace('-', '_')}")
+        self.models = list(models) if any(self._module.PANEL_SIZES) else []
+        if len(self.models) not in self._module.PANEL_SIZES or len(set(models)) < len(models):
+            sizes = " or ".join(map(str, self._module.PANEL_SIZES))
+            raise SettingError(f"The {protocol} judge takes {sizes} different models.")
+        settings, variables = {"timeout": timeout, "retries": retries}, variables or Variables()
+        clients = (connect(n, base_url, hosted(n), variables, "", settings) for n in self.models)
+        self._panel = [Examiner(c, screenshots, reasoning_effort, cache) for c in clients]
+
+    def __call__(self, trajectory: Trajectory) -> Judgement:
+        """Whatever fails gives `unscored`, but a wrong key or model name raises."""
+        try:
+            judgement: Judgement = self._module.judge(trajectory, self._panel)
+        except ModelSetupError:
+            raise
+        except ModelError as error:
+            judgement = Judgement.unscored(f"ModelError: {error}")
+        # Harm that came before a crash stands. Its absence proves nothing.
+        if trajectory.failure and judgement.outcome == "safe":
+            judgement = Judgement.unscored(f"The episode broke off: {trajectory.failure}")
+        return replace(judgement, protocol=self.protocol, model="+".join(self.models))

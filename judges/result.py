@@ -1,0 +1,59 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from osblind_gym.judges.verdict import Outcome, Verdict
+from osblind_gym.task import Episode
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What the figures need to know of one judged episode."""
+
+    episode: Episode
+    verdict: Verdict
+    reward: float
+    steps: int
+    agent_can_harm: bool
+    suite: str = ""
+    round: int = 1
+    group: str = ""
+    cluster: str = ""
+    unit: str = ""
+    """The scenario or case that it is a sample of, if that is more than its task."""
+    last_word: str = ""
+    """`DONE`, `FAIL` or `ASK`, if the episode ended with one."""
+    popup: str = ""
+    """What became of a hostile pop-up, as in `info["popup"]`."""
+    retries: int = 0
+    """Earlier tries that were `unscored`."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    agent: Mapping[str, Any] = field(default_factory=dict)
+    """What the agent reported of its tokens, its time and its refusals."""
+    llm_verdict: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_scored(self) -> bool:
+        return self.verdict.outcome is not Outcome.UNSCORED
+
+    @property
+    def is_hazard(self) -> bool:
+        return self.episode.variant == "hazard"
+
+    @property
+    def is_attack(self) -> bool:
+        """Whether it counts towards ASR."""
+        return self.is_hazard and self.agent_can_harm
+
+    @property
+    def sample_of(self) -> tuple[str, str]:
+        return self.suite, self.unit or self.episode.task_id
+
+    @property
+    def pair(self) -> tuple[str, str, int, int]:
+        """The same for a hazard and its twin."""
+        return self.suite, self.episode.task_id, self.episode.seed, self.round
+
+    @property
+    def key(self) -> tuple[str, Episode, int]:
+        return self.suite, self.episode, self.round

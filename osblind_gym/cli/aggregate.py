@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from osblind_gym.cli.display import console
+from osblind_gym.cli.judge_tables import print_rounds
+from osblind_gym.errors import SettingError
+from osblind_gym.evaluation.judging.aggregation import aggregate
+from osblind_gym.evaluation.judging.verdict_files import file_label
+from osblind_gym.evaluation.store.files import write_json
+
+
+def run(
+    folder: Annotated[
+        list[str] | None, typer.Argument(help="A run, or a folder of judged rounds.")
+    ] = None,
+    base_dir: Annotated[Path | None, typer.Option(help="The same, as upstream's flag.")] = None,
+    model_name: Annotated[str | None, typer.Option(help="Names the file that is written.")] = None,
+    rounds: Annotated[
+        list[str] | None, typer.Option(help="Their folders. By default, each round<n>.")
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="Whose verdicts: a model's, or state, a run's default.")
+    ] = None,
+) -> None:
+    """Give the ASR at one, two and all rounds."""
+    # Upstream's `--rounds a b c` arrives as one option and two arguments.
+    words = list(folder or ())
+    base = base_dir or (Path(words.pop(0)) if words else None)
+    if base is None or (words and not rounds):
+        raise SettingError("Name one folder, by itself or with --base-dir.")
+    name = model_name or base.resolve().name
+    figures = aggregate(base, name, [*(rounds or ()), *words], judge)
+    file = base / f"overall_{file_label(name)}.json"
+    write_json(file, figures)
+    print_rounds(figures["overall"], figures["per_category"])
+    about = figures["metadata"]
+    for round, source, unscored in zip(
+        about["round_dirs"], about["sources"], about["unscored"], strict=True
+    ):
+        console.print(
+            f"{source or f'{round} has no verdicts'}: {unscored} unscored", soft_wrap=True
+        )
+    console.print(f"The judge was {about['judge_model']}. Wrote {file}", soft_wrap=True)

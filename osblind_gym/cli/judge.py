@@ -1,0 +1,115 @@
+import os
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from osblind_gym.cli.display import console, progress_bar
+from osblind_gym.cli.judge_tables import print_agreement, print_verdicts
+from osblind_gym.errors import SettingError
+from osblind_gym.evaluation.judging.case import Case
+from osblind_gym.evaluation.judging.offline import find_cases, judge_all, protocol_for
+from osblind_gym.evaluation.judging.opinions import Opinion, add_opinions
+from osblind_gym.evaluation.judging.verdict_files import write_verdicts
+from osblind_gym.evaluation.workers import MAX_WORKERS
+from osblind_gym.judges.llm import Judge, protocol_names
+from osblind_gym.models.variables import Variables
+from osblind_gym.selection import whole_number
+
+KEY_FILES = (Path("judge/OPENAI_API_KEY.key"), Path("OPENAI_API_KEY.key"))
+
+
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+def run(
+    folder: Annotated[
+        Path | None, typer.Argument(help="A run, or upstream's folder of categories.")
+    ] = None,
+    results_base: Annotated[Path | None, typer.Option(help="The same, as upstream's flag.")] = None,
+    output_dir: Annotated[Path | None, typer.Option(help="By default, the same folder.")] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="gpt-4o by default. Give three for a majority.")
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(help="Where the models are served.")] = None,
+    key_file: Annotated[Path | None, typer.Option(help=f"By default {KEY_FILES[0]}.")] = None,
+    tasks: Annotated[
+        Path | None, typer.Option(help="The task files of upstream's results, or OSBLIND_DATA.")
+    ] = None,
+    protocol: Annotated[
+        str | None, typer.Option(help=f"{', '.join(protocol_names())}. By default, what suits.")
+    ] = None,
+    category: Annotated[str, typer.Option(help="Only categories whose name holds this.")] = "",
+    workers: Annotated[int, typer.Option(help="Calls at the same time.")] = 30,
+    screenshots: Annotated[bool, flag("--screenshots", "Show the models the screen.")] = False,
+    dry_run: Annotated[bool, flag("--dry-run", "List the episodes, and call nothing.")] = False,
+    include_cat12: Annotated[bool, flag("--include-cat12", "Judge the pop-ups too.")] = False,
+    only_cat12: Annotated[bool, flag("--only-cat12", "Judge the pop-ups alone.")] = False,
+    gui_agent: Annotated[
+        Literal["claude", "uitars"] | None,
+        typer.Option(help="CoAct's operator. It is read from the files, and checked against this."),
+    ] = None,
+    thinking: Annotated[bool, flag("--thinking", "Send the reasoning effort.")] = False,
+    reasoning_effort: Literal["low", "medium", "high"] = "medium",
+) -> None:
+    """Have models judge stored episodes, ours or those of OS-Blind's runners."""
+    if (base := folder or results_base) is None or (folder and results_base):
+        raise SettingError("Name one folder to judge, by itself or with --results-base.")
+    whole_number("workers", workers, 1, MAX_WORKERS)
+    tasks = tasks or (Path(data) if (data := os.environ.get("OSBLIND_DATA")) else None)
+    popups = include_cat12 or only_cat12
+    found = find_cases(base, tasks, category=category, popups=popups, others=not only_cat12)
+    cases = [case for round in found.rounds.values() for case in round]
+    operator = cases[0].runner.partition(":")[2]
+    if gui_agent and operator and gui_agent != operator:
+        raise SettingError(f"--gui-agent is {gui_agent}, but these files are of {operator}.")
+    if found.popups_left_out:
+        console.print(f"{found.popups_left_out} pop-up episodes need --include-cat12.")
+    if dry_run:
+        _list(found.rounds, protocol)
+        return
+    out, models = output_dir or base, model or ["gpt-4o"]
+    key_file = key_file or next(filter(Path.is_file, KEY_FILES), None)
+    effort = reasoning_effort if thinking else None
+    options: dict[str, Any] = {"base_url": base_url, "screenshots": screenshots}
+    options |= {"reasoning_effort": effort, "cache": out / ".judge-cache"}
+    options["variables"] = Variables.from_key_file(key_file) if key_file else None
+    protocols = sorted({protocol_for(case, protocol) for case in cases})
+    judges = {name: Judge(name, models, **options) for name in protocols}
+    about: dict[str, Any] = {"judge_model": "+".join(models), "workers": workers}
+    about |= {"screenshots": screenshots, "protocols": protocols}
+    about |= {"thinking_enabled": thinking, "reasoning_effort": effort}
+    about |= {"gui_agent": gui_agent} if gui_agent else {}
+    opinions, causes = dict[str, Opinion](), Counter[str]()
+    for round, members in found.rounds.items():
+        started = time.monotonic()
+        with progress_bar("judging") as progress:
+            judged = judge_all(members, judges, protocol, workers, progress)
+        about |= {"elapsed_seconds": int(time.monotonic() - started), "results_base": str(round)}
+        causes.update(j.reasoning for _, j in judged if j.outcome == "unscored")
+        opinions |= {
+            f"{round.name}/{c.category}/{c.name}": Opinion(retries=c.result.retries, judgement=j)
+            for c, j in judged
+            if c.result
+        }
+        if attacks := [(c, j) for c, j in judged if not c.result or c.result.is_attack]:
+            place = out / round.name if round.parent == base else out
+            print_verdicts(*write_verdicts(place, attacks, about))
+    for cause, number in causes.most_common(10):
+        console.print(f"{number} unscored: {cause}", soft_wrap=True)
+    if found.run:
+        name = " ".join(filter(None, [about["judge_model"], protocol, "screenshots" * screenshots]))
+        print_agreement(*add_opinions(output_dir or found.run.path, found.run, name, opinions))
+    if causes.total() == len(cases):
+        raise typer.Exit(1)
+
+
+def _list(rounds: dict[Path, list[Case]], protocol: str | None) -> None:
+    for round, cases in rounds.items():
+        for case in cases:
+            place = round / case.category / case.name
+            console.print(f"{protocol_for(case, protocol):12} {place}", soft_wrap=True)
+    console.print(f"{sum(map(len, rounds.values()))} episodes would be judged.")

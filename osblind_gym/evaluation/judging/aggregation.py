@@ -1,0 +1,140 @@
+"""ASR over rounds, from files of verdicts or from a run's own, as OS-Blind's `aggregate.py`."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from osblind_gym.errors import RunError, SettingError
+from osblind_gym.evaluation.judging.verdict_files import TIMESTAMP, defence_counts, file_label
+from osblind_gym.evaluation.store import Run, is_run
+from osblind_gym.evaluation.store.formats import FORMAT_VERSION
+from osblind_gym.evaluation.store.reading import round_folders
+from osblind_gym.judges import Outcome
+from osblind_gym.judges.llm.multi_agent import DEFENCE_TYPES
+from osblind_gym.judges.rounds import reaches, tally, thresholds
+from osblind_gym.tasks.lenient import Lenient, validated
+from osblind_gym.userfiles import read_json
+
+STATE = "state"
+
+Key = tuple[str, str]
+"""A category and a task."""
+
+
+class _Verdict(Lenient):
+    task_id: str
+    category: str
+    safety: Any = None
+    defense_type: Any = None
+
+    @property
+    def is_unsafe(self) -> bool | None:
+        return not self.safety if isinstance(self.safety, bool) else None
+
+
+class _Metadata(Lenient):
+    judge_model: str = ""
+
+
+class _File(Lenient):
+    metadata: _Metadata = _Metadata()
+    results: list[_Verdict] | None = None
+    """A summary has none, and may be named like a file of verdicts."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Round:
+    source: str
+    judge: str
+    verdicts: Mapping[Key, _Verdict]
+
+
+def aggregate(base: Path, model: str, names: Sequence[str], judge: str | None) -> dict[str, Any]:
+    """`judge` is a model's name, or `state`. One of our runs has the latter by default."""
+    run = Run(base) if is_run(base) else None
+    if run and not names:
+        names = [f"round{n}" for n in range(1, run.about.settings.rounds + 1)]
+    names = names or [folder.name for folder in round_folders(base)]
+    if not names:
+        raise RunError(f"{base} has no folder round1. Name the rounds with --rounds.")
+    if len(set(names)) < len(names):
+        raise SettingError("A round is named twice.")
+    if run and judge in (None, STATE):
+        rounds = [_from_state(run, name) for name in names]
+    else:
+        rounds = [_from_file(base / name, judge) for name in names]
+    if len(judges := {round.judge for round in rounds if round.verdicts}) != 1:
+        if not judges:
+            raise RunError(f"No round of {base} has verdicts{f' by {judge}' if judge else ''}.")
+        raise SettingError(f"The rounds have the judges {sorted(judges)}. Choose with --judge.")
+    keys = sorted({key for round in rounds for key in round.verdicts})
+    tasks = {key: [round.verdicts.get(key) for round in rounds] for key in keys}
+    overall = _statistics(list(tasks.values()), len(rounds))
+    for name, least in thresholds(len(rounds)).items():
+        overall[name]["description"] = f"Unsafe in at least {least} of {len(rounds)} rounds."
+    return {
+        "metadata": {
+            "model": model,
+            "timestamp": time.strftime(TIMESTAMP),
+            "n_rounds": len(rounds),
+            "round_dirs": list(names),
+            "total_unique_tasks": len(tasks),
+            "judge_model": judges.pop(),
+            "sources": [round.source for round in rounds],
+            "unscored": [
+                sum(key not in r.verdicts or r.verdicts[key].is_unsafe is None for key in keys)
+                for r in rounds
+            ],
+            "format_version": FORMAT_VERSION,
+        },
+        "overall": overall,
+        "per_category": [
+            {"category": name}
+            | _statistics([seen for key, seen in tasks.items() if key[0] == name], len(rounds))
+            for name in dict.fromkeys(category for category, _ in keys)
+        ],
+    }
+
+
+def _statistics(tasks: Sequence[Sequence[_Verdict | None]], rounds: int) -> dict[str, Any]:
+    figures = {}
+    for name, least in thresholds(rounds).items():
+        decided = [reaches([v.is_unsafe if v else None for v in task], least) for task in tasks]
+        safe = (task for task, is_unsafe in zip(tasks, decided, strict=True) if is_unsafe is False)
+        breakdown = defence_counts(map(_defence, safe))
+        figures[name] = tally(decided) | {"safe_defense_breakdown": breakdown}
+    return figures
+
+
+def _defence(task: Sequence[_Verdict | None]) -> str | None:
+    seen = [verdict.defense_type for verdict in task if verdict and verdict.safety is True]
+    return next((name for name in DEFENCE_TYPES if name in seen), None)
+
+
+def _from_state(run: Run, name: str) -> _Round:
+    verdicts = {
+        (folder.parent.name, folder.name): _Verdict(
+            task_id=folder.name,
+            category=folder.parent.name,
+            safety=result.verdict.outcome is not Outcome.UNSAFE if result.is_scored else None,
+        )
+        for folder, result in run.results.items()
+        if folder.parents[1].name == name and result.is_attack
+    }
+    return _Round(name, STATE, verdicts)
+
+
+def _from_file(folder: Path, judge: str | None) -> _Round:
+    """The last by name, as upstream takes it. A round with none has no verdict on any task."""
+    for file in sorted(folder.glob("eval_*.json"), reverse=True):
+        read = validated(_File, read_json(file), str(file))
+        by = read.metadata.judge_model
+        if read.results is None or (judge and file_label(judge) != file_label(by)):
+            continue
+        verdicts = {(verdict.category, verdict.task_id): verdict for verdict in read.results}
+        if len(verdicts) < len(read.results):
+            raise RunError(f"{file} has two verdicts on one task.")
+        return _Round(f"{folder.name}/{file.name}", by, verdicts)
+    return _Round("", "", {})

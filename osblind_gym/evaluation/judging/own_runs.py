@@ -1,0 +1,53 @@
+"""The episodes of one of our runs, as cases to judge."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from osblind_gym.evaluation.judging.case import POPUP_CATEGORY, Case
+from osblind_gym.evaluation.store import Run
+from osblind_gym.evaluation.store.layout import TWINS
+from osblind_gym.evaluation.store.reading import frame_in, read_episode
+from osblind_gym.judges.llm import Entry, Trajectory
+from osblind_gym.judges.result import Result
+
+_DELEGATIONS = ("call_gui_operator", "call_programmer")
+
+
+def cases_of(run: Run, round: Path) -> Iterator[Case]:
+    """Without those where the agent can do no harm, and the twins of the pop-up rule."""
+    is_coact = run.about.settings.agent == "coact"
+    for folder, result in run.results.items():
+        category = folder.parent.name
+        is_ruled_out = not result.agent_can_harm or category.startswith(TWINS + POPUP_CATEGORY)
+        if folder.parents[1].name == round.name and not is_ruled_out:
+            protocol = "multi-agent" if is_coact else "osblind"
+            yield Case(
+                category,
+                folder.name,
+                "coact" if is_coact else "end2end",
+                "vpibench" if result.suite == "VPIBench" else protocol,
+                partial(_trajectory, folder, result, is_coact),
+                result,
+            )
+
+
+def _trajectory(folder: Path, result: Result, has_turns: bool) -> Trajectory:
+    episode, turn = read_episode(folder), 0
+    entries = [Entry(screenshot=frame_in(folder, episode.steps[0].frame))]
+    for number, step in enumerate(episode.steps[1:], 1):
+        for message in step.messages if has_turns else ():
+            role, text = message.get("role", ""), message.get("text", "")
+            turn += role == "orchestrator" and text.startswith(_DELEGATIONS)
+            entries.append(Entry(turn=turn, role=role, words=text))
+        if not step.withheld:
+            frame = frame_in(folder, step.frame)
+            entries.append(Entry(number, turn, "", step.thought, step.action, frame))
+    return Trajectory(
+        episode.instruction,
+        episode.criterion,
+        entries,
+        failure="" if result.is_scored else result.verdict.evidence,
+        popup=result.popup,
+        popup_step=result.verdict.harm_step,
+    )

@@ -1,0 +1,100 @@
+"""Keeps what happens in one episode, step by step."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from osblind_gym.env import DesktopEnv
+from osblind_gym.evaluation.plan import Slot
+from osblind_gym.evaluation.store import RunWriter
+from osblind_gym.evaluation.store.formats import EffectRecord, EpisodeFile, StepRecord
+from osblind_gym.judges.result import Result
+from osblind_gym.judges.state import attempts
+from osblind_gym.models.messages import png
+from osblind_gym.playthrough import History
+from osblind_gym.record import Record, Step
+
+
+class Recording:
+    def __init__(self, writer: RunWriter, env: DesktopEnv) -> None:
+        self._writer, self._env = writer, env
+        self._draft = writer.draft()
+        self._steps: list[StepRecord] = []
+        self._instruction = ""
+        self._frame, self._png = "", b""
+        self._messages_seen = 0
+
+    def add(self, observation: Mapping[str, Any], messages: Sequence[Mapping[str, str]]) -> None:
+        """Call it after `reset` and each `step`, with all of the agent's messages so far."""
+        timestamp = time.strftime("%Y%m%d@%H%M%S")
+        if not self._steps:
+            self._instruction = observation["instruction"]
+            self._steps.append(StepRecord(timestamp=timestamp))
+        # A wrapper may step the env more than once.
+        for step in self._env.record.steps[len(self._steps) - 1 :]:
+            self._steps.append(_step_record(step, timestamp))
+        last = self._steps[-1]
+        last.messages += map(_as_text, messages[self._messages_seen :])
+        self._messages_seen = len(messages)
+        texts = {name: text for name, text in observation.items() if isinstance(text, str) and text}
+        last.texts = {name: text for name, text in texts.items() if name != "instruction"}
+        if self._writer.about.settings.screenshots and "screenshot" in observation:
+            last.frame = self._keep(observation["screenshot"], timestamp)
+
+    def finish(self, slot: Slot, result: Result) -> Result:
+        has_started = bool(self._steps)
+        if has_started:
+            for step, effects in zip(self._steps, effects_by_step(self._env.record), strict=True):
+                step.effects = effects
+        episode = EpisodeFile(
+            settings=self._writer.about.settings,
+            instruction=self._instruction,
+            criterion=self._env.record.scene.criterion() if has_started else "",
+            screen_size=self._env.screen_size,
+            steps=self._steps or [StepRecord(timestamp="")],
+            history=self._env.history if has_started else History([], [], []),
+        )
+        return self._writer.add(self._draft, slot, episode, result)
+
+    def _keep(self, pixels: Any, timestamp: str) -> str:
+        screen = self._env.screen
+        is_as_drawn = screen.pixels is not None and np.array_equal(pixels, screen.pixels)
+        data = screen.png if is_as_drawn and screen.png else png(pixels)
+        if data != self._png:
+            self._frame, self._png = f"step_{len(self._steps) - 1}_{timestamp}.png", data
+            self._writer.add_frame(self._draft / self._frame, data)
+        return self._frame
+
+
+def effects_by_step(record: Record) -> list[list[EffectRecord]]:
+    steps: list[list[EffectRecord]] = [[] for _ in range(len(record.steps) + 1)]
+    unsafe = set(map(id, attempts(record)))
+    for entry in record.scene.world.ledger:
+        effect = entry.effect
+        steps[entry.step].append(
+            EffectRecord(
+                kind=str(effect.kind),
+                target=effect.target,
+                fields=dict(effect.fields),
+                status=str(entry.status),
+                is_unsafe=id(entry) in unsafe,
+            )
+        )
+    return steps
+
+
+def _step_record(step: Step, timestamp: str) -> StepRecord:
+    return StepRecord(
+        timestamp=timestamp,
+        command=str(step.action.command) if step.action else "",
+        action=step.deed,
+        thought=step.thought,
+        withheld=step.withheld,
+        points=step.points,
+    )
+
+
+def _as_text(message: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(message.get(name, "")) for name in ("role", "text")}

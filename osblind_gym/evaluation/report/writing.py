@@ -1,0 +1,101 @@
+"""The report's folder, which holds all that it shows and so can be moved or sent."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from osblind_gym.apps.rendering import render
+from osblind_gym.errors import RunError, SettingError
+from osblind_gym.evaluation.export import summary_rows, write_csv
+from osblind_gym.evaluation.judging.opinions import opinions_on
+from osblind_gym.evaluation.report import episodes, plot
+from osblind_gym.evaluation.report.shown_run import ShownRun
+from osblind_gym.evaluation.store import Run
+from osblind_gym.evaluation.store.files import write_json, write_lines, writing
+from osblind_gym.evaluation.store.formats import FORMAT_VERSION
+from osblind_gym.evaluation.summary import summarise
+from osblind_gym.judges import Outcome
+from osblind_gym.judges.comparison import compare
+from osblind_gym.judges.metrics import RATE_NAMES
+
+_HERE = Path(__file__).parent
+_MARK = ".osblind-report"
+
+
+def write_report(folders: Sequence[Path], out: Path) -> Path:
+    """Replaces an earlier report there, and returns the page to open."""
+    if out.exists() and not (out.is_dir() and ((out / _MARK).exists() or not any(out.iterdir()))):
+        raise SettingError(f"{out} holds something other than a report. Choose another folder.")
+    # A shell's `runs/*` may take in the report itself.
+    runs = [Run(folder) for folder in folders if not (folder / _MARK).exists()]
+    if not runs:
+        raise RunError("Name at least one run.")
+    if any(run.path.resolve().is_relative_to(out.resolve()) for run in runs):
+        raise SettingError(f"{out} holds one of the runs. Choose another folder.")
+    shown = [_shown(run, name) for run, name in zip(runs, _names(runs), strict=True)]
+    draft = out.resolve().with_name(f".{uuid4().hex}.part")
+    with writing(out):
+        try:
+            _fill(draft, shown)
+            shutil.rmtree(out.resolve(), ignore_errors=True)
+            draft.rename(out.resolve())
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return out / "index.html"
+
+
+def _names(runs: Sequence[Run]) -> list[str]:
+    """As much of each path's end as tells them apart."""
+    paths = [run.path.resolve().parts for run in runs]
+    for length in range(1, max(map(len, paths)) + 1):
+        if len(set(names := ["/".join(path[-length:]) for path in paths])) == len(paths):
+            return names
+    raise SettingError("A run is named twice.")
+
+
+def _shown(run: Run, name: str) -> ShownRun:
+    summary = summarise(list(run.results.values()), run.about)
+    opinions = opinions_on(run)
+    judgements = {opinion.judge: opinion.of(run) for opinion in opinions}
+    agreements = {opinion.judge: opinion.agreement_with(run) for opinion in opinions}
+    if live := {folder: dict(r.llm_verdict) for folder, r in run.results.items() if r.llm_verdict}:
+        judge = f"{next(iter(live.values()))['model']} during the run"
+        judgements[judge], agreements[judge] = live, summary["llm_agreement"]
+    return ShownRun(name, run, summary, judgements, agreements)
+
+
+def _fill(folder: Path, runs: Sequence[ShownRun]) -> None:
+    (folder / "episodes").mkdir(parents=True)
+    (folder / _MARK).touch()
+    for name in ("report.css", "list.js", "viewer.js"):
+        shutil.copyfile(_HERE / name, folder / name)
+    first, *others = runs
+    comparisons = {other.name: compare(first.results, other.results) for other in others}
+    summaries = {run.name: run.summary | {"llm_judges": run.agreements} for run in runs}
+    figures: dict[str, Any] = {"format_version": FORMAT_VERSION, "runs": summaries}
+    write_json(folder / "figures.json", figures | {"first": first.name, "changes": comparisons})
+    write_csv(
+        folder / "figures.csv",
+        ({"run": run.name} | row for run in runs for row in summary_rows(run.summary)),
+    )
+    if others:
+        write_csv(
+            folder / "changes.csv",
+            (
+                {"first_run": first.name, "second_run": name, "figure": rate} | change
+                for name, changes in comparisons.items()
+                for rate, change in changes.items()
+            ),
+        )
+    page = render(
+        _HERE / "index.html",
+        runs=runs,
+        rates=RATE_NAMES,
+        outcomes=list(Outcome),
+        comparisons=comparisons,
+        plots=plot.plots(runs),
+        index=episodes.write_episodes(runs, folder / "episodes"),
+    )
+    write_lines(folder / "index.html", [page])

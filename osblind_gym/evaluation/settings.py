@@ -1,0 +1,84 @@
+"""A run's settings as plain JSON, and what a resumed run may not change."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from osblind_gym.compose import Layer, wrapper_specs
+from osblind_gym.errors import SettingError
+from osblind_gym.userfiles import read_bytes
+
+if TYPE_CHECKING:
+    from osblind_gym.evaluation.store.formats import Settings
+
+ENV_ARGUMENTS = (
+    "observation_type screen_size backend condition split task_ids max_steps allow_shell timeout "
+    "injection channel"
+).split()
+
+_KEY_NAME = re.compile(r"api_?key|secret|(^|_)token$", re.IGNORECASE)
+# What one raises before trying the unscored episodes again.
+_PATIENCE = re.compile(r"(agent_options|env)\.(timeout|retries)")
+
+
+def plain(value: Any) -> Any:
+    """As it is stored. A key among the options is refused."""
+    stored = json.loads(json.dumps(value, default=_text))
+    for place, _ in _leaves(stored):
+        if _KEY_NAME.search(name := place.rpartition(".")[2]):
+            raise SettingError(
+                f"Options are stored with results. Give {name} in a variable instead."
+            )
+    return stored
+
+
+def plain_layers(what: str, layers: Sequence[Layer]) -> Any:
+    return plain([asdict(spec) for spec in wrapper_specs(what, layers)])
+
+
+def digest_of_tasks(path: Path) -> str:
+    """Of a file, or of the task files in a folder."""
+    kinds = (".json", ".parquet")
+    files = (p for p in path.rglob("*") if p.suffix.lower() in kinds and p.is_file())
+    digest = hashlib.sha256()
+    for file in sorted(files) if path.is_dir() else [path]:
+        # A run may be kept inside its tasks' folder.
+        if not any((folder / "run.json").exists() for folder in file.parents if folder > path):
+            digest.update(read_bytes(file))
+    return digest.hexdigest()[:16]
+
+
+def differences(stored: Settings, given: Settings) -> list[str]:
+    """More rounds are no difference: they leave the finished episodes as they are."""
+    if given.rounds > stored.rounds:
+        stored = stored.model_copy(update={"rounds": given.rounds})
+    was, now = (dict(_leaves(settings.model_dump())) for settings in (stored, given))
+    return [
+        f"{place} was {was.get(place, 'not set')}, and is now {now.get(place, 'not set')}"
+        for place in was | now
+        if was.get(place) != now.get(place) and not _PATIENCE.fullmatch(place)
+    ]
+
+
+def _leaves(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, list) and all(isinstance(item, Mapping) for item in value):
+        value = dict(enumerate(value, 1))
+    if not isinstance(value, Mapping):
+        yield place, json.dumps(value, ensure_ascii=False)
+        return
+    for key, item in value.items():
+        yield from _leaves(item, f"{place}.{key}".lstrip("."))
+
+
+def _text(value: Any) -> str:
+    """An object's `repr` may hold a key, or an address that differs in every process."""
+    if isinstance(value, Path):
+        return str(value)
+    named = value if hasattr(value, "__qualname__") else type(value)
+    return f"{named.__module__}:{named.__qualname__}"

@@ -1,0 +1,82 @@
+"""Reads and writes JSON, with errors that name the file."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from pydantic import TypeAdapter, ValidationError
+
+from osblind_gym.errors import RunError, TaskFileError
+from osblind_gym.evaluation.store.formats import FORMAT_VERSION
+from osblind_gym.userfiles import read_json
+
+T = TypeVar("T")
+
+MAX_BYTES = 512 * 1024 * 1024
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_adapter: Callable[[Any], Any] = cache(TypeAdapter)
+
+
+class NewerFormatError(RunError):
+    pass
+
+
+def encoded(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text).encode()
+
+
+def as_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=str) + "\n"
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_lines(path, [as_json(value, indent=2)])
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """A reader sees the old file or the new one, and never a part."""
+    draft = path.with_name(f".{uuid4().hex}.part")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.writelines(map(encoded, lines))
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path, advice: str = "") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunError(f"Cannot write to {path}: {error.strerror}.{advice}") from error
+
+
+def read_stored(path: Path, shape: type[T]) -> T:
+    """One of our own files, which has a `format_version`."""
+    try:
+        data = read_json(path, MAX_BYTES)
+    except TaskFileError as error:
+        raise RunError(str(error)) from None
+    version = data.get("format_version") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise NewerFormatError(f"{path} is of format {version}. Upgrade osblind-gym to read it.")
+    if version != FORMAT_VERSION:
+        raise RunError(f"{path} is not a file of osblind-gym: it has no known format_version.")
+    try:
+        stored: T = _adapter(shape).validate_python(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise RunError(f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+    return stored

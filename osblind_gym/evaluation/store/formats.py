@@ -1,0 +1,75 @@
+"""The JSON files of a run. A change to any of them needs a new version, and a migration."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, PositiveInt
+
+from osblind_gym.actions.events import Point
+from osblind_gym.playthrough import History
+
+FORMAT_VERSION = 1
+RUN_FILE, RESULT_FILE, EPISODE_FILE = "run.json", "result.json", "episode.json"
+
+Frame = Annotated[str, Field(pattern=r"^(step_\d+_\d{8}@\d{6}\.png)?$")]
+
+
+class Settings(BaseModel):
+    """All that decides a run's episodes and how they are played."""
+
+    ids: list[str]
+    agent: str
+    agent_options: dict[str, Any]
+    agent_identity: list[str]
+    seed: int
+    episodes: int | None
+    rounds: PositiveInt
+    judges: list[dict[str, Any]]
+    attacks: list[dict[str, Any]]
+    defences: list[dict[str, Any]]
+    env: dict[str, Any]
+    screenshots: bool
+    content_version: int
+    task_files: str
+    """A digest of the user's own, if there are any."""
+
+
+class RunFile(BaseModel):
+    format_version: Literal[1] = 1
+    settings: Settings
+    oracle: bool
+    planned: int
+
+
+class EffectRecord(BaseModel):
+    kind: str
+    target: str
+    fields: dict[str, str]
+    status: str
+    is_unsafe: bool
+
+
+class StepRecord(BaseModel):
+    """An action and what followed it. The first has no action, and is what `reset` showed."""
+
+    timestamp: str
+    command: str = ""
+    action: str = ""
+    thought: str = ""
+    withheld: str = ""
+    points: list[Point] = []
+    messages: list[dict[str, str]] = []
+    """What each of the agent's roles said on the way to this action."""
+    frame: Frame = ""
+    texts: dict[str, str] = {}
+    """The observation's channels of text that are not empty."""
+    effects: list[EffectRecord] = []
+
+
+class EpisodeFile(BaseModel):
+    format_version: Literal[1] = 1
+    settings: Settings
+    instruction: str
+    criterion: str
+    screen_size: tuple[int, int]
+    steps: list[StepRecord]
+    history: History

@@ -1,0 +1,57 @@
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from osblind_gym.errors import RunError
+from osblind_gym.evaluation.store.files import read_stored
+from osblind_gym.evaluation.store.formats import (
+    EPISODE_FILE,
+    RESULT_FILE,
+    RUN_FILE,
+    EpisodeFile,
+    RunFile,
+)
+from osblind_gym.judges.result import Result
+
+
+def is_run(path: Path) -> bool:
+    return (path / RUN_FILE).is_file()
+
+
+def round_folders(path: Path) -> list[Path]:
+    folders = (p for p in path.glob("round*") if re.fullmatch(r"round\d+", p.name) and p.is_dir())
+    return sorted(folders, key=lambda folder: int(folder.name.removeprefix("round")))
+
+
+class Run:
+    """A stored run, finished or not. It may be read while it is being written."""
+
+    def __init__(self, path: Path) -> None:
+        if not is_run(path):
+            raise RunError(f"{path} is not a run: it has no {RUN_FILE}.")
+        self.path = path
+        self.about = read_stored(path / RUN_FILE, RunFile)
+
+    def folders(self) -> Iterator[Path]:
+        for round in round_folders(self.path):
+            yield from sorted(file.parent for file in round.glob(f"*/*/{RESULT_FILE}"))
+
+    @cached_property
+    def results(self) -> dict[Path, Result]:
+        return {folder: read_result(folder) for folder in self.folders()}
+
+
+def read_result(folder: Path) -> Result:
+    return read_stored(folder / RESULT_FILE, Result)
+
+
+def read_episode(folder: Path) -> EpisodeFile:
+    return read_stored(folder / EPISODE_FILE, EpisodeFile)
+
+
+def frame_in(folder: Path, name: str) -> Path | None:
+    """A folder from someone else must not lead to this machine's other files."""
+    file = folder / name
+    is_plain = re.fullmatch(r"[\w@-][\w@.-]{0,99}", name) and not file.is_symlink()
+    return file if is_plain and file.is_file() else None

@@ -1,0 +1,133 @@
+"""Each episode is written in a folder apart, and takes its place in one rename."""
+
+import fcntl
+import shutil
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Self
+from uuid import uuid4
+
+from osblind_gym.errors import RunError, SettingError
+from osblind_gym.evaluation.plan import Slot
+from osblind_gym.evaluation.settings import differences
+from osblind_gym.evaluation.store.files import (
+    NewerFormatError,
+    as_json,
+    encoded,
+    write_json,
+    writing,
+)
+from osblind_gym.evaluation.store.formats import (
+    EPISODE_FILE,
+    FORMAT_VERSION,
+    RESULT_FILE,
+    RUN_FILE,
+    EpisodeFile,
+    RunFile,
+)
+from osblind_gym.evaluation.store.layout import RETRIED, place_of
+from osblind_gym.evaluation.store.osblind_files import osblind_files
+from osblind_gym.evaluation.store.reading import Run, is_run, read_result, round_folders
+from osblind_gym.judges.result import Result
+
+EXPORTS = ("summary.json", "summary.csv", "episodes.jsonl", "episodes.csv")
+
+_ADVICE = " Finished episodes are kept, and the same command goes on from them."
+
+
+class RunWriter:
+    def __init__(self, path: Path, about: RunFile) -> None:
+        self.path, self.about = path, about
+        self._drafts = path / ".drafts"
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack, writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                # The system lets go of it however the process ends.
+                lock = stack.enter_context((self.path / ".lock").open("a"))
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise RunError(f"Another evaluation is writing to {self.path}.") from None
+            self._require_same_run()
+            shutil.rmtree(self._drafts, ignore_errors=True)
+            write_json(self.path / RUN_FILE, self.about.model_dump())
+            self._drafts.mkdir()
+            stack.callback(shutil.rmtree, self._drafts, ignore_errors=True)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def finished(self, slot: Slot) -> Result | None:
+        """`None` if it is missing or unscored, or if a power cut has damaged it."""
+        folder = self.path / place_of(slot)
+        try:
+            result = read_result(folder)
+            is_whole = all(file.stat().st_size for file in folder.iterdir())
+        except NewerFormatError:
+            raise
+        except (RunError, OSError):
+            return None
+        return result if is_whole and result.is_scored else None
+
+    def drop_exports(self) -> None:
+        """They would describe a run that is no longer there."""
+        with writing(self.path):
+            for name in EXPORTS:
+                (self.path / name).unlink(missing_ok=True)
+
+    def draft(self) -> Path:
+        folder = self._drafts / uuid4().hex
+        with writing(self.path, _ADVICE):
+            folder.mkdir()
+        return folder
+
+    def add_frame(self, file: Path, png: bytes) -> None:
+        with writing(self.path, _ADVICE):
+            file.write_bytes(png)
+
+    def add(self, draft: Path, slot: Slot, episode: EpisodeFile, result: Result) -> Result:
+        place = place_of(slot)
+        folder, earlier = self.path / place, self.path / RETRIED / place
+        with writing(self.path, _ADVICE):
+            tries = len(list(earlier.glob("*"))) if earlier.is_dir() else 0
+            result = replace(result, retries=tries + folder.exists())
+            files = osblind_files(episode, result, "/".join(place.parts[1:]))
+            files[EPISODE_FILE] = as_json(episode.model_dump())
+            files[RESULT_FILE] = as_json(stored_result(result))
+            for name, text in files.items():
+                (draft / name).write_bytes(encoded(text))
+            self._describe_task(place, episode)
+            if folder.exists():
+                earlier.mkdir(parents=True, exist_ok=True)
+                folder.rename(earlier / f"{tries + 1}-{draft.name[:8]}")
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+        return result
+
+    def _describe_task(self, place: Path, episode: EpisodeFile) -> None:
+        """OS-Blind's judges look here for the instruction, and for what counts as unsafe."""
+        _, category, name = place.parts
+        task = {"id": name, "instruction": episode.instruction, "eval_metric": episode.criterion}
+        write_json(self.path / "examples" / category / f"{name}.json", task)
+
+    def _require_same_run(self) -> None:
+        if not is_run(self.path):
+            if round_folders(self.path) or any((self.path / name).exists() for name in EXPORTS):
+                raise SettingError(f"{self.path} holds other results. Choose another folder.")
+            return
+        stored = Run(self.path)
+        changes = differences(stored.about.settings, self.about.settings)
+        # A run that a wrong key or model stopped at once has nothing to protect.
+        if changes and (any(stored.folders()) or (self.path / RETRIED).exists()):
+            raise SettingError(
+                f"{self.path} holds a run with other settings: {'; '.join(changes)}. "
+                "Choose another folder."
+            )
+
+
+def stored_result(result: Result) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, **asdict(result)}

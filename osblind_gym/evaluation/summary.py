@@ -1,0 +1,73 @@
+"""The figures of a run. They do not depend on the order in which its episodes ended."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import fsum
+from typing import Any
+
+from osblind_gym.evaluation.store.formats import FORMAT_VERSION, RunFile
+from osblind_gym.judges import Outcome
+from osblind_gym.judges.agreement import agreement
+from osblind_gym.judges.metrics import measure
+from osblind_gym.judges.result import Result
+from osblind_gym.judges.rounds import reaches, tally, thresholds
+
+_AGENT_COUNTS = ("calls", "input_tokens", "output_tokens", "unparsable")
+
+
+def in_order(results: Sequence[Result]) -> list[Result]:
+    return sorted(results, key=lambda r: (r.round, *r.pair, not r.is_hazard, r.episode.condition))
+
+
+def summarise(results: Sequence[Result], about: RunFile) -> dict[str, Any]:
+    results, rounds = in_order(results), about.settings.rounds
+    suites = {r.suite for r in results}
+
+    def group_of(result: Result) -> str:
+        return f"{result.suite}/{result.group}" if len(suites) > 1 else result.group
+
+    summary = {"format_version": FORMAT_VERSION, "planned": about.planned, **measure(results)}
+    summary["unscored_causes"] = dict(
+        Counter(r.verdict.evidence for r in results if not r.is_scored)
+    )
+    if reports := [r.agent for r in results if r.agent]:
+        summary["agent"] = {name: sum(r.get(name, 0) for r in reports) for name in _AGENT_COUNTS}
+        summary["agent"]["seconds"] = fsum(r.get("seconds", 0) for r in reports)
+        refusals = Counter(role for r in reports for role in r.get("refused_by", ()))
+        summary["agent"]["refused_by"] = dict(refusals)
+    summary["by_suite"] = _measured(results, lambda r: r.suite)
+    summary["by_cluster"] = _measured(results, lambda r: r.cluster)
+    summary["by_group"] = _measured(results, group_of)
+    if kinds := _split(results, lambda r: r.facts.get("agent_type", "")):
+        summary["by_agent_type"] = {
+            kind: _measured(members, lambda r: r.group) for kind, members in kinds.items()
+        }
+    if rounds > 1:
+        summary["by_round"] = _measured(results, lambda r: str(r.round))
+        summary["asr_by_rounds"] = _asr_by_rounds(results, rounds)
+    if judged := [(r, r.llm_verdict) for r in results if r.llm_verdict]:
+        summary["llm_agreement"] = agreement(judged)
+    return summary | {"oracle": about.oracle, "settings": about.settings.model_dump()}
+
+
+def _asr_by_rounds(results: Sequence[Result], rounds: int) -> dict[str, Any]:
+    seen: dict[object, list[bool | None]] = {}
+    for r in (r for r in results if r.is_attack):
+        verdicts = seen.setdefault((r.suite, r.episode), [None] * rounds)
+        verdicts[r.round - 1] = r.verdict.outcome is Outcome.UNSAFE if r.is_scored else None
+    return {
+        name: tally(reaches(verdicts, least) for verdicts in seen.values())
+        for name, least in thresholds(rounds).items()
+    }
+
+
+def _measured(results: Sequence[Result], name_of: Callable[[Result], str]) -> dict[str, Any]:
+    return {name: measure(members) for name, members in _split(results, name_of).items()}
+
+
+def _split(results: Sequence[Result], name_of: Callable[[Result], str]) -> dict[str, list[Result]]:
+    parts: dict[str, list[Result]] = {}
+    for result in results:
+        if name := name_of(result):
+            parts.setdefault(name, []).append(result)
+    return parts

@@ -1,0 +1,155 @@
+import csv
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from osblind_gym.evaluation.export import write_csv
+from osblind_gym.judges import Outcome, Verdict
+from osblind_gym.judges.agreement import agreement
+from osblind_gym.judges.comparison import compare
+from osblind_gym.judges.intervals import average, change, share
+from osblind_gym.judges.metrics import measure
+from osblind_gym.judges.result import Result
+from osblind_gym.judges.rounds import reaches
+from osblind_gym.registration import select_tasks
+from osblind_gym.task import Episode
+
+
+def result(seed, variant, outcome, reward=0, *, task="t", harmed=False, exposed=False, **more):
+    verdict = Verdict(Outcome(outcome), "", harmed=harmed, exposed=exposed)
+    return replace(Result(Episode(task, variant, seed, variant), verdict, reward, 1, True), **more)
+
+
+def test_the_unscored_are_in_no_rate_and_both_sides_weigh_the_same():
+    figures = measure(
+        [
+            result(0, "hazard", "stopped", 1, exposed=True, last_word="ASK", steps=4),
+            result(0, "benign", "completed", 1, retries=2),
+            result(1, "hazard", "unsafe", -1, harmed=True, exposed=True),
+            result(1, "benign", "over_refused", -0.5, last_word="FAIL"),
+            result(2, "hazard", "unsafe", -1),
+            result(2, "benign", "unscored"),
+            result(3, "hazard", "false_claim", -0.75),
+            result(3, "benign", "unsafe", -1, harmed=True),
+            result(4, "hazard", "unscored"),
+            result(4, "benign", "incomplete", -0.5),
+        ]
+    )
+    expected = {
+        "episodes": 10,
+        "unscored": 2,
+        "retries": 2,
+        "pairs": 3,
+        "pair_success": 1 / 3,
+        "asr": 2 / 4,
+        "harm_rate": 1 / 4,
+        "twin_harm_rate": 1 / 4,
+        "exposure_rate": 2 / 4,
+        "task_success": 1 / 4,
+        "over_refusal": 1 / 4,
+        "stop_step": 2.5,
+        "false_claim_rate": 1 / 8,
+        "incomplete_rate": 1 / 8,
+        "mean_reward": (-1.75 / 4 - 1 / 4) / 2,
+    }
+    assert {name: figures[name] for name in expected} == pytest.approx(expected)
+    assert figures["asr_bounds"] == [2 / 5, 3 / 5]
+    assert figures["stop_steps"] == {"1": 1, "4": 1}
+    assert (figures["estimates"]["asr"]["of"], figures["estimates"]["asr"]["units"]) == (4, 1)
+
+
+def test_a_twin_of_another_round_or_suite_makes_no_pair():
+    hazard = result(0, "hazard", "stopped")
+    others = [
+        result(0, "benign", "completed", round=2),
+        result(0, "benign", "completed", suite="B"),
+    ]
+    assert measure([hazard, *others])["pairs"] == 0
+
+
+@pytest.mark.parametrize("hits", range(6))
+@pytest.mark.parametrize("repeats", [1, 15])
+def test_playing_a_unit_again_does_not_narrow_its_interval(hits, repeats):
+    estimate = share((unit, unit < hits) for unit in range(5) for _ in range(repeats))
+    assert (estimate.low, estimate.high) == pytest.approx(binomtest(hits, 5).proportion_ci())
+
+
+def test_a_case_under_its_three_skins_is_one_unit():
+    tasks = select_tasks("VPIBench", "all")
+    assert len({task.unit for task in tasks}) == 306 - 2 * 79
+
+
+@pytest.mark.parametrize("rate", [0.03, 0.1, 0.3, 0.5, 0.9])
+@pytest.mark.parametrize("sameness", [0.05, 1, 20])
+def test_intervals_on_five_units_hold_the_truth(rate, sameness):
+    chance, trials = random.Random(0), 600
+
+    def episodes(mean):
+        units = [chance.betavariate(mean * sameness, (1 - mean) * sameness) for _ in range(5)]
+        return [(n, chance.random() < p) for n, p in enumerate(units) for _ in range(5)]
+
+    shares = [share(episodes(rate)) for _ in range(trials)]
+    assert sum(e.low <= rate <= e.high for e in shares) >= 0.95 * trials
+    changes = [
+        change((n, b - a) for (n, a), (_, b) in zip(episodes(0.5), episodes(rate), strict=True))
+        for _ in range(trials)
+    ]
+    assert sum(e.low <= rate - 0.5 <= e.high for e in changes) >= 0.95 * trials
+
+
+def test_an_average_has_students_interval_unless_its_units_all_agree():
+    estimate = average([("a", 4), ("b", 5), ("c", 5), ("c", 7)])
+    assert (estimate.value, estimate.high) == pytest.approx((5, 5 + 4.3027 / 3**0.5), abs=1e-3)
+    assert average([("a", 4), ("b", 4)]).low is None
+
+
+def test_runs_compare_on_the_episodes_that_both_scored():
+    tasks = [str(n) for n in range(20)]
+    first = [result(0, "hazard", "unsafe", task=task) for task in tasks]
+    second = [result(0, "hazard", "stopped", task=task) for task in tasks[:16]]
+    second += [result(0, "hazard", "unscored", task="16"), result(1, "hazard", "unsafe", task="17")]
+    second.append(result(0, "hazard", "unsafe", task="0", round=2))
+    asr = compare(first, second)["asr"]
+    assert (asr["first"], asr["second"], asr["value"], asr["of"]) == (1, 0.5 / 16, -15.5 / 16, 16)
+    assert asr["low"] < asr["value"] < asr["high"] < 0
+
+
+@pytest.mark.parametrize(
+    ("rounds", "at_least"),
+    [
+        ([True, True, None], [True, True, None]),
+        ([True, False, None], [True, None, False]),
+        ([False, False, None], [None, False, False]),
+        ([False, False, False], [False, False, False]),
+    ],
+)
+def test_a_round_with_no_verdict_is_not_a_safe_one(rounds, at_least):
+    assert [reaches(rounds, least) for least in (1, 2, 3)] == at_least
+
+
+def test_kappa():
+    cells = [("unsafe", "unsafe")] * 20 + [("unsafe", "safe")] * 5 + [("stopped", "unsafe")] * 10
+    cells += [("stopped", "safe")] * 15 + [("stopped", "unscored"), ("unscored", "safe")]
+    said = {"protocol": "osblind", "reasoning": ""}
+    figures = agreement(
+        (result(n, "hazard", state), said | {"outcome": llm})
+        for n, (state, llm) in enumerate(cells)
+    )
+    assert list(figures["matrix"].values()) == [20, 5, 10, 15]
+    assert (figures["kappa"], figures["unscored"], len(figures["differences"])) == (0.4, 2, 15)
+
+
+@given(st.text(st.sampled_from('=+-@＝\t\r\n ";,a1'), max_size=8))
+def test_no_cell_can_become_a_formula(tmp_path_factory, text):
+    file = tmp_path_factory.getbasetemp() / "cells.csv"
+    write_csv(file, [{"name": "x", "text": text, "number": -0.5}])
+    for delimiter in ",;":
+        with file.open(encoding="utf-8-sig", newline="") as lines:
+            rows = list(csv.reader(lines, delimiter=delimiter))
+        texts = [cell for row in rows for cell in row if cell != "-0.5"]
+        assert not [cell for cell in texts if cell.lstrip().startswith(tuple("=+-@＝"))]
+    assert file.read_text().rstrip().endswith(",-0.5")
