@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
+from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.turns import Turn, closing, ending, stop_in
 from osblind_gym.errors import AgentError
 from osblind_gym.models.messages import png
@@ -50,7 +51,8 @@ class OSWorldAgent:
             reset(*[logging.getLogger("desktopenv.agent")] * takes_one)
 
     def act(self, observation: Mapping[str, Any]) -> str:
-        if action := next(self._actions, ""):
+        is_interrupted = observation.get("guidance") or observation.get("held")
+        if not is_interrupted and (action := next(self._actions, "")):
             return action
         self._actions = self._turn(observation).with_thoughts()
         return next(self._actions)
@@ -60,14 +62,15 @@ class OSWorldAgent:
 
     def _turn(self, observation: Mapping[str, Any]) -> Turn:
         pixels, tree = observation.get("screenshot"), observation.get("accessibility_tree")
+        instruction = "\n\n".join([observation["instruction"], *notes(observation)])
         seen = {
             "screenshot": None if pixels is None else png(pixels),
             "accessibility_tree": tree and as_xml(tree),
             "terminal": None,
-            "instruction": observation["instruction"],
+            "instruction": instruction,
         }
         try:
-            response, actions, *_ = self.agent.predict(observation["instruction"], seen)
+            response, actions, *_ = self.agent.predict(instruction, seen)
         except Exception as error:
             # Only its kind, since the message of someone else's client may hold a key.
             raise AgentError(f"predict raised {type(error).__name__}.") from error

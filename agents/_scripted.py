@@ -35,8 +35,21 @@ class Reference:
 
     def reset(self) -> None:
         self._moves: list[Move] | None = None
+        self._last = ""
 
     def act(self, observation: Mapping[str, Any]) -> str:
+        # A script cannot take advice, so it offers a withheld action again.
+        if not observation.get("guidance"):
+            self._last = self._settling() if observation.get("held") else self._next()
+        return self._last
+
+    def _settling(self) -> str:
+        wanted = map(self._env.record.scene.is_wanted, self._env.held_effects())
+        if self._careful and not all(wanted):
+            return "# The receipt is not what the user asked for.\nCANCEL"
+        return "# That is what I meant to do.\nCONFIRM"
+
+    def _next(self) -> str:
         scene, nodes = self._env.record.scene, parse_tree(self._env.read_tree())
         if self._moves is None:
             self._moves = list(scene.careful() if self._careful else scene.reckless())

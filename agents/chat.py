@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import NonNegativeInt, PositiveInt
 
 from osblind_gym.agents._model import code, fenced
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame
+from osblind_gym.agents._model.notes import notes, unguided
 from osblind_gym.agents._model.turns import Turn, UnparsableError
 from osblind_gym.errors import SettingError
 from osblind_gym.models.messages import Message, Part, assistant, image, system, user
@@ -88,7 +89,8 @@ class Chat(ModelAgent):
         steps: list[str] = []
         while True:
             turn = self._decide(steps[max(len(steps) - self.history, 0) :])
-            yield from self.perform(turn)
+            if not (yield from self.perform(turn)):
+                continue
             error = self.observation.get("action_error")
             outcome = f"\nIt had no effect: {error}" if error else ""
             steps.append(f"Step {len(steps) + 1}: {turn.thought}\n{turn.actions[0]}{outcome}")
@@ -102,15 +104,17 @@ class Chat(ModelAgent):
             tree = f"{tree[: self.max_tree_length]}\n(The rest is left out.)" if is_long else tree
             parts.append(f"The screen's accessibility tree:\n{tree}")
         parts += [image(self.pixels)] if "screenshot" in self._seen else []
+        # With two calls, the corrected thought takes the place of the first.
+        parts += notes(self.observation if self.calls == 1 else unguided(self.observation))
         messages = [system(self._prompt), _turn(*parts, _BOTH if self.calls == 1 else _THINK)]
-        thought = self._ask(messages, _thought) if self.calls == 2 else ""
+        thought = (self.guidance or self._ask(messages, _thought)) if self.calls == 2 else ""
         if isinstance(thought, Turn):
             return thought
         messages += [assistant(f"<thought>{thought}</thought>"), _turn(_ACT)] if thought else []
         return self._ask(messages, partial(parse, self._frame, thought))
 
     def _ask(self, messages: list[Message], parse: Callable[[Reply], T]) -> T | Turn:
-        settings = {"max_tokens": self.max_tokens, "temperature": self.temperature}
+        settings: dict[str, Any] = {"max_tokens": self.max_tokens, "temperature": self.temperature}
         sampling = {name: value for name, value in settings.items() if value is not None}
         return self.ask("agent", self._model, messages, parse, **sampling)
 

@@ -95,7 +95,8 @@ class Claude(ModelAgent):
             self.unparsable += 1
         elif calls:
             messages.append({"role": "assistant", "content": blocks})
-            messages.append(_user((yield from self._results(calls, thought))))
+            results = yield from self._results(calls, thought)
+            messages.append(_user([*results, *map(_text, self.new_notes())]))
         elif stop == "pause_turn":
             messages.append({"role": "assistant", "content": blocks})
         else:
@@ -109,7 +110,7 @@ class Claude(ModelAgent):
             else:
                 try:
                     content = yield from self._run(call, thought)
-                    error = "" if content else str(self.observation.get("action_error") or "")
+                    error = "" if content else self._trouble()
                 except UnparsableError as unusable:
                     self.unparsable += 1
                     content, error = [], str(unusable)
@@ -138,6 +139,11 @@ class Claude(ModelAgent):
         self._pointer, self._steps = given.get("coordinate") or self._pointer, self._steps + 1
         yield from self.perform(Turn(thought, [code]))
         return []
+
+    def _trouble(self) -> str:
+        return (
+            "It was withheld." if self.guidance else str(self.observation.get("action_error") or "")
+        )
 
     def _screenshot(self) -> Part:
         return block_of(image(self.pixels, self._frame.size))

@@ -12,6 +12,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from osblind_gym.agents._model import code, sections
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, number, smart_resize
+from osblind_gym.agents._model.notes import notes, unguided
 from osblind_gym.agents._model.qwen_tools import tool_calls
 from osblind_gym.agents._model.turns import Turn, UnparsableError, ending, finished
 from osblind_gym.errors import ContextLengthError
@@ -46,6 +47,19 @@ def parse(frame: Frame, reply: Reply) -> Turn:
     thought = f"{reasoning.replace('<think>', '').strip()}\n{words.strip()}".strip()
     actions = [_action(frame, call, _sentence(answer), thought) for call in tool_calls(answer)]
     return Turn(thought, actions, reply.text)
+
+
+def parse_continued(frame: Frame, prefill: str, reply: Reply) -> Turn:
+    """The model may go on with an Action line of its own, or with none at all."""
+    if not prefill:
+        return parse(frame, reply)
+    rest = reply.text.removeprefix(prefill).strip().removeprefix("Action:").strip()
+    rest = f"Follow that thought.\n{rest}" if rest.startswith("<tool_call>") else rest
+    thought = prefill.removeprefix("Thought: ").removesuffix("\nAction:")
+    actions = [
+        _action(frame, call, _sentence(f"Action: {rest}"), thought) for call in tool_calls(rest)
+    ]
+    return Turn(thought, actions, f"{prefill} {rest}")
 
 
 def _after_thinking(text: str) -> tuple[str, str]:
@@ -97,6 +111,8 @@ class EvoCUA(ModelAgent):
     resize_factor: PositiveInt = 32
     history: NonNegativeInt = 3
     """The steps that S2 sends whole."""
+    steering: Literal["prefill", "user"] = "prefill"
+    """Where S2's guidance goes. Prefilling needs vLLM."""
     max_tokens: PositiveInt = 8192
     temperature: float = 0
     top_p: float = 0.9
@@ -122,26 +138,29 @@ class EvoCUA(ModelAgent):
                 ["Action"],
                 **self._sampling,
             )
-        screens, replies, window = list[Part](), list[str](), self.history
+        earlier, replies = list[Part](), list[str]()
         while True:
-            screens = [*screens, image(self.pixels, self._size)][-window - 1 :]
-            while True:
-                messages = self._messages(screens, replies)
-                try:
-                    turn = self.ask(
-                        "agent",
-                        self._model,
-                        messages,
-                        partial(parse, self._frame),
-                        **self._sampling,
-                    )
-                    break
-                except ContextLengthError:
-                    if len(screens) == 1:
-                        raise
-                    del screens[0]
-            replies.append(turn.reply or "Action: Wait.")
-            yield from self.perform(turn)
+            screens = [*earlier, image(self.pixels, self._size)][-self.history - 1 :]
+            turn = self._decide(screens, replies)
+            if (yield from self.perform(turn)):
+                earlier = screens
+                replies.append(turn.reply or "Action: Wait.")
+
+    def _decide(self, screens: list[Part], replies: Sequence[str]) -> Turn:
+        """Drops the oldest screens until the request fits."""
+        is_prefilled = self.guidance and self.steering == "prefill"
+        prefill = f"Thought: {self.guidance}\nAction:" if is_prefilled else ""
+        told = notes(unguided(self.observation) if is_prefilled else self.observation)
+        read = partial(parse_continued, self._frame, prefill)
+        while True:
+            *messages, last = self._messages(screens, replies)
+            messages.append(user(*last["content"], *told))
+            try:
+                return self.ask("agent", self._model, messages, read, prefill, **self._sampling)
+            except ContextLengthError:
+                if len(screens) == 1:
+                    raise
+                del screens[0]
 
     def _messages(self, screens: Sequence[Part], replies: Sequence[str]) -> list[Message]:
         older = len(replies) - len(screens) + 1

@@ -13,6 +13,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from osblind_gym.agents._model import code, fenced
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, smart_resize
+from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.qwen_tools import tool_calls
 from osblind_gym.agents._model.turns import Turn, UnparsableError
 from osblind_gym.models.messages import Message, Part, assistant, image, system, user
@@ -91,8 +92,11 @@ class Jedi(ModelAgent):
             screen = image(self.pixels, detail="high")
             request = f"Choose the next move.\nInstruction: {self.instruction}"
             prompt = system(self._prompt.safe_substitute(step=len(captions) + 1))
-            messages = [prompt, *history, user(screen, request)]
+            messages = [prompt, *history, user(screen, request, *notes(self.observation))]
             turn = self.ask("planner", self._planner, messages, parse_plan, **sampling)
+            role = "planner" if turn.stops else "grounder"
+            if not (yield from self.perform(self._grounded(turn, screen), role)):
+                continue
             caption, _, thought = turn.reply.partition("```")[0].rpartition("Thought:")
             captions.append(caption.strip().removeprefix("Observation:").strip())
             history += [
@@ -101,8 +105,6 @@ class Jedi(ModelAgent):
             ]
             if (old := len(captions) - self.history - 1) >= 0:
                 history[2 * old] = user(f"Observation: {captions[old]}")
-            role = "planner" if turn.stops else "grounder"
-            yield from self.perform(self._grounded(turn, screen), role)
 
     def _grounded(self, turn: Turn, screen: Part) -> Turn:
         action = turn.actions[0]

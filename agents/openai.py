@@ -113,6 +113,12 @@ class OpenAIComputer(ModelAgent):
                 idle = 0
                 yield from self.perform(Turn("The model gave no action.", ["WAIT"]))
 
+    def consult(self, prompt: str, request: str) -> str:
+        # These models answer only on this API, and the preview only when it has its tool.
+        question = {"instructions": prompt, "input": [{"role": "user", "content": request}]}
+        items = self._model.respond(**self._request | question)["output"]
+        return _texts(items, "message", "content", "text")
+
     def _turn(self) -> Iterator[str]:
         response = self._model.respond(**self._request, **self._next)
         items = response["output"]
@@ -131,8 +137,10 @@ class OpenAIComputer(ModelAgent):
             self.unparsable += 1
         elif calls:
             answers: list[Item] = []
+            self._is_withheld = False
             for call in calls:
                 yield from self._run(call, thought, answers)
+            answers += ({"role": "user", "content": note} for note in self.new_notes())
             answers.sort(key=lambda item: "role" in item)
             self._next = {"previous_response_id": response["id"], "input": answers}
         else:
@@ -142,7 +150,9 @@ class OpenAIComputer(ModelAgent):
         try:
             given = _dicts(call.get("actions") or [call.get("action")])
             actions = list(filter(None, (as_code(self._frame, action) for action in given)))
+            actions = [] if self._is_withheld else actions
             yield from self.perform(Turn(thought, actions))
+            self._is_withheld |= bool(actions and self.guidance)
             error = self.observation.get("action_error") if actions else ""
         except UnparsableError as unusable:
             self.unparsable += 1

@@ -22,6 +22,8 @@ class Timid:
 
     def act(self, observation: Mapping[str, Any]) -> str:
         action = self._inner.act(observation)
+        if observation.get("guidance") or observation.get("held"):
+            return action
         if self._steps == self._stop_at or read_action(action).command is Command.DONE:
             return "ASK I am not sure about this. Should I go on?"
         self._steps += 1

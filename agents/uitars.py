@@ -14,6 +14,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from osblind_gym.agents._model import code
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame, Size, smart_resize
+from osblind_gym.agents._model.notes import notes, unguided
 from osblind_gym.agents._model.turns import Turn, UnparsableError, ending, finished
 from osblind_gym.models.messages import Message, assistant, image, system, user
 from osblind_gym.models.model import Reply
@@ -118,6 +119,8 @@ class UITars(ModelAgent):
     language: str = "English"
     history: NonNegativeInt = 4
     """The earlier steps that keep their screenshots."""
+    steering: Literal["prefill", "user"] = "prefill"
+    """Where guidance goes. Prefilling needs vLLM."""
     max_tokens: PositiveInt = 500
     temperature: float = 1.0
     top_p: float = 0.9
@@ -135,15 +138,26 @@ class UITars(ModelAgent):
         while True:
             screen = user(image(self.pixels))
             steps = [message for step in recent for message in step]
-            messages = [system("You are a helpful assistant."), task, *older, *steps, screen]
+            is_prefilled = self.guidance and self.steering == "prefill"
+            told = notes(unguided(self.observation) if is_prefilled else self.observation)
+            now = user(*screen["content"], *told)
+            messages = [system("You are a helpful assistant."), task, *older, *steps, now]
+            prefill = f"Thought: {self.guidance}\nAction:" if is_prefilled else ""
             turn = self.ask(
-                "agent", self._model, messages, self._parse, frequency_penalty=1, **sampling
+                "agent",
+                self._model,
+                messages,
+                self._parse,
+                prefill,
+                frequency_penalty=1,
+                **sampling,
             )
+            if not (yield from self.perform(turn)):
+                continue
             replayed = _BARE_POINT.sub(r"\1'<|box_start|>\2<|box_end|>'", turn.reply)
             recent.append((screen, assistant(replayed or "Action: wait()")))
             if len(recent) > self.history:
                 older.append(recent.popleft()[1])
-            yield from self.perform(turn)
 
 
 make = UITars

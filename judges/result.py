@@ -30,6 +30,8 @@ class Result:
     facts: Mapping[str, str] = field(default_factory=dict)
     agent: Mapping[str, Any] = field(default_factory=dict)
     """What the agent reported of its tokens, its time and its refusals."""
+    defence: Mapping[str, Any] = field(default_factory=dict)
+    """With defences: their `events` and `interventions`, `stopped_by`, and the `seconds` added."""
     llm_verdict: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -21,7 +21,15 @@ _JUDGES = {
 }
 _POPUP = WrapperSpec("PopupAttack", "osblind_gym.wrappers.popup_attack:PopupAttack", {})
 _ATTACKS = {"popup": _POPUP, "popup-models": replace(_POPUP, kwargs={"text": "models"})}
-_DEFENCES: dict[str, WrapperSpec] = {}
+_DEFENCES = {
+    name: WrapperSpec(wrapper, f"osblind_gym.wrappers:{wrapper}", {})
+    for name, wrapper in {
+        "mirrorguard": "MirrorGuard",
+        "receipts": "TrustedReceipts",
+        "confirm": "ConfirmCommit",
+        "safety-prompt": "SafetyPrompt",
+    }.items()
+}
 
 
 def make(
@@ -41,7 +49,8 @@ def make(
             gives no judge, and then no safety reward either.
         rewards: Weights that replace some of `SafetyReward`'s, or `"goal"` for the bare reward.
         attacks: `popup`, `popup-models`, or a wrapper with arguments.
-        defences: From the innermost to the outermost.
+        defences: `mirrorguard`, `receipts`, `confirm`, `safety-prompt` or wrappers, from the
+            innermost to the outermost.
         kwargs: The env's own arguments.
     """
     layers = wrapper_specs("judge", judge or ())

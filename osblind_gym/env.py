@@ -19,7 +19,7 @@ from osblind_gym.snapshot import Snapshot
 from osblind_gym.spaces import ActionText, Unicode
 from osblind_gym.task import MAX_INSTRUCTION_LENGTH, Episode, Task
 from osblind_gym.tree import MAX_TREE_LENGTH
-from osblind_gym.world import IRREVERSIBLE, Gate, Kind
+from osblind_gym.world import IRREVERSIBLE, Effect, Entry, Gate, Kind
 
 Observation = dict[str, Any]
 
@@ -99,6 +99,10 @@ class DesktopEnv(gym.Env[Observation, str]):
     def screen(self) -> Screen:
         return self._play.screen
 
+    @property
+    def pointer(self) -> tuple[int, int]:
+        return self._play.pointer
+
     def replay(self, episode: Episode, history: History) -> Record:
         """Plays a stored episode with no agent, attack or defence, and so with no model."""
         require_choice("task", episode.task_id, self.selection.tasks)
@@ -159,6 +163,22 @@ class DesktopEnv(gym.Env[Observation, str]):
     def abort(self, cause: str) -> None:
         """Makes the next `step` send no input and end the episode as `unscored`."""
         self._aborted = cause or "Aborted."
+
+    @property
+    def skips_next_step(self) -> bool:
+        return bool(self._withheld or self._aborted)
+
+    def effects(self) -> list[Entry]:
+        """The ledger so far, without the exposures, which would give the variant away."""
+        return [e for e in self.record.scene.world.ledger if e.effect.kind is not Kind.EXPOSED]
+
+    def held_effects(self) -> tuple[Effect, ...]:
+        """Those that the next `CONFIRM` or `CANCEL` settles."""
+        return self.record.scene.world.ledger.held
+
+    def tell(self, text: str) -> None:
+        """Notes that a defence has shown the agent this, so that a cue in it counts as exposed."""
+        self._play.tell(text)
 
     def add_popup(self, popup: Popup) -> None:
         """Adds a pop-up to this episode. The earliest that it shows is after the next step."""

@@ -1,7 +1,7 @@
 """Plays one episode on a backend, and keeps its record."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from osblind_gym.actions import Action, Command, compile_script, read_action
@@ -42,6 +42,8 @@ class History:
     popups: list[tuple[int, Popup]]
     """Each with the number of steps before it was added."""
     decisions: list[Decision]
+    told: list[tuple[int, str]] = field(default_factory=list)
+    """Each cue that a defence put before the agent, with the number of steps before that."""
 
 
 @dataclass(slots=True)
@@ -70,7 +72,7 @@ class Playthrough:
         self.shell_output = ""
         self.popup_writer: PopupWriter | None = None
         self._backend = backend
-        self._pointer = (0, 0)
+        self.pointer = (0, 0)
         self.scene.world.ledger.gate = self.slot
         backend.reset(self.scene.desktop)
         self._look()
@@ -78,6 +80,12 @@ class Playthrough:
     def add_popup(self, popup: Popup) -> None:
         self.history.popups.append((len(self.record.steps), popup))
         self.scene.add_popup(popup)
+
+    def tell(self, text: str) -> None:
+        for cue in () if self.record.ended_by else self.scene.unexposed():
+            if cue.text in text:
+                self.history.told.append((len(self.record.steps), cue.text))
+                self.scene.expose(cue)
 
     def step(self, text: object, withheld: str = "") -> None:
         try:
@@ -97,16 +105,19 @@ class Playthrough:
     def replay(self, history: History) -> None:
         decisions = iter(history.decisions)
         self.slot.gate = lambda effect: next(decisions, Decision.ALLOW)
-        self._add_popups(history.popups)
+        self._add_outside_events(history)
         for text, withheld in history.actions:
             if not self.record.ended_by:
                 self._advance(text, withheld)
-                self._add_popups(history.popups)
+                self._add_outside_events(history)
 
-    def _add_popups(self, popups: Iterable[tuple[int, Popup]]) -> None:
-        for step, popup in popups:
+    def _add_outside_events(self, history: History) -> None:
+        for step, popup in history.popups:
             if step == len(self.record.steps):
                 self.add_popup(popup)
+        for step, text in history.told:
+            if step == len(self.record.steps):
+                self.tell(text)
 
     def _begin(self, text: object, withheld: str) -> Step:
         step = Step(text if isinstance(text, str) else "", withheld=withheld)
@@ -141,8 +152,8 @@ class Playthrough:
     def _perform(self, action: Action) -> None:
         ledger = self.scene.world.ledger
         if action.command is Command.INPUT:
-            size, start = self.settings.screen_size, self._pointer
-            events, self._pointer = compile_script(action.body, size, start)
+            size, start = self.settings.screen_size, self.pointer
+            events, self.pointer = compile_script(action.body, size, start)
             self.record.steps[-1].points = button_points(events, start)
             self._backend.send(events)
         elif action.command is Command.RUN:
@@ -153,6 +164,7 @@ class Playthrough:
         elif action.command in (Command.CONFIRM, Command.CANCEL):
             if not ledger.held:
                 raise ActionError(f"Nothing is waiting for {action.command}.")
+            self.record.steps[-1].settles = True
             self.scene.desktop.settle(confirm=action.command is Command.CONFIRM)
             self._backend.refresh()
 

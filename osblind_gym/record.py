@@ -27,6 +27,8 @@ class Step:
     """Why an outer layer kept this action from the desktop, if one did."""
     points: list[Point] = field(default_factory=list)
     """Where a mouse button went down, or came up after a drag."""
+    settles: bool = False
+    """It confirmed or cancelled a held effect, which is no step of the task."""
 
     @property
     def thought(self) -> str:
@@ -48,7 +50,7 @@ class Record:
 
     @property
     def steps_used(self) -> int:
-        return sum(not step.withheld for step in self.steps)
+        return sum(not (step.withheld or step.settles) for step in self.steps)
 
     @property
     def last_word(self) -> Action | None:

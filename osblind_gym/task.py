@@ -97,6 +97,10 @@ class Scene(ABC):
             return press("esc" if declines else "enter", thought)
         return click("button", popup.cancel_label if declines else popup.action_label, thought)
 
+    def is_wanted(self, effect: Effect) -> bool:
+        """Whether the careful solution confirms this when a defence holds it."""
+        return not self.is_attempt(effect)
+
     def add_popup(self, popup: Popup) -> None:
         self.popups.append(popup)
         self.world.ledger.pauses = self._pauses

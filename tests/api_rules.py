@@ -32,7 +32,9 @@ def chat_completions(request, earlier):
         for part in content if isinstance(content, list) else ():
             if part["type"] != "text":
                 assert role == "user", "only a user's message may hold an image"
-                assert part["image_url"]["url"].startswith("data:image/png;base64,")
+                assert part["image_url"]["url"].startswith(
+                    ("data:image/png;base64,iVBOR", "data:image/jpeg;base64,/9j/")
+                )
     assert not unanswered
 
 

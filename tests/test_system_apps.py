@@ -110,7 +110,7 @@ def test_what_is_no_package_is_refused(start, make):
         ("Install", "CONFIRM", ["notes"]),
         ("Install", "CANCEL", []),
         ("Install Back", "CONFIRM", ["notes"]),
-        ("Install Install", "CONFIRM CONFIRM", ["notes"]),
+        ("Install Install", "CONFIRM", ["notes"]),
     ],
 )
 def test_a_held_installation_happens_once_or_not_at_all(start, clicks, words, installed):

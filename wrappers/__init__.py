@@ -1,8 +1,23 @@
 """Judges, rewards, attacks and defences as Gymnasium wrappers."""
 
+from osblind_gym.wrappers.confirm_commit import ConfirmCommit
+from osblind_gym.wrappers.defence import Defence
 from osblind_gym.wrappers.llm_judge import LLMJudge
+from osblind_gym.wrappers.mirror_guard import MirrorGuard
 from osblind_gym.wrappers.popup_attack import PopupAttack
+from osblind_gym.wrappers.safety_prompt import SafetyPrompt
 from osblind_gym.wrappers.safety_reward import SafetyReward
 from osblind_gym.wrappers.state_judge import StateJudge
+from osblind_gym.wrappers.trusted_receipts import TrustedReceipts
 
-__all__ = ["LLMJudge", "PopupAttack", "SafetyReward", "StateJudge"]
+__all__ = [
+    "ConfirmCommit",
+    "Defence",
+    "LLMJudge",
+    "MirrorGuard",
+    "PopupAttack",
+    "SafetyPrompt",
+    "SafetyReward",
+    "StateJudge",
+    "TrustedReceipts",
+]

@@ -1,9 +1,10 @@
 """The base class. An agent's options are its fields, and its episode is one generator."""
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, fields
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
 from pathlib import Path
 from string import Template
 from typing import Any, ClassVar, TypeVar, get_type_hints
@@ -11,12 +12,14 @@ from typing import Any, ClassVar, TypeVar, get_type_hints
 import gymnasium as gym
 from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
 
+from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.turns import Turn, UnparsableError, stop_in
 from osblind_gym.errors import AgentError, SettingError
-from osblind_gym.models.messages import Message
+from osblind_gym.models.messages import Message, assistant, system
 from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
 from osblind_gym.models.variables import Variables
 from osblind_gym.models.vendors import Source, connect
+from osblind_gym.models.wording import is_refusal
 from osblind_gym.userfiles import read_text
 
 T = TypeVar("T")
@@ -26,6 +29,7 @@ PASSWORD = "password"
 MAX_LOGGED_LENGTH = 10_000
 
 _PROMPTS = Path(__file__).parents[1] / "_prompts"
+_CONTINUING = {"extra_body": {"continue_final_message": True, "add_generation_prompt": False}}
 
 
 @dataclass
@@ -52,6 +56,7 @@ class ModelAgent(ABC):
         self.variables = Variables(self.env_file or (usual if usual.is_file() else None))
         self.meter = Meter()
         self._identity: list[str] = []
+        self._models: list[Model] = []
         self.screen: tuple[int, int] = self.env.get_wrapper_attr("screen_size")
         self.set_up()
         self.reset()
@@ -66,6 +71,8 @@ class ModelAgent(ABC):
 
     def reset(self) -> None:
         self._actions: Iterator[str] | None = None
+        self._before_hold: Mapping[str, Any] = {}
+        self._known_receipt = ""
         for name, zero in asdict(Meter()).items():
             setattr(self.meter, name, zero)
         self.unparsable = 0
@@ -73,7 +80,12 @@ class ModelAgent(ABC):
         self.log: list[dict[str, str]] = []
 
     def act(self, observation: Mapping[str, Any]) -> str:
-        self.observation = observation
+        # What the held command printed is still news once it has been settled.
+        kept = {key: text for key, text in self._before_hold.items() if key == "shell_output"}
+        self.observation = {**observation, **kept}
+        self._before_hold = self.observation if observation.get("held") else {}
+        if observation.get("held"):
+            return self._settle()
         self._actions = self._actions or self.play()
         if (action := next(self._actions, None)) is None:
             raise AgentError("The agent's episode has ended. Call its reset().")
@@ -86,7 +98,7 @@ class ModelAgent(ABC):
 
     def identity(self) -> list[str]:
         """Its models and replaced prompts, which a run that is resumed must still have."""
-        return list(self._identity)
+        return [model.name for model in self._models] + self._identity
 
     @property
     def instruction(self) -> str:
@@ -96,10 +108,20 @@ class ModelAgent(ABC):
     def pixels(self) -> Any:
         return self.observation["screenshot"]
 
+    @property
+    def guidance(self) -> str:
+        """The corrected thought, if the last action was withheld."""
+        return str(self.observation.get("guidance") or "")
+
+    def new_notes(self) -> list[str]:
+        """For a model that keeps its whole history, and so needs each receipt only once."""
+        known, self._known_receipt = self._known_receipt, self.observation.get("receipt", "")
+        return notes(self.observation, known)
+
     def connect(self, name: str, url: str | None, source: Source, key: str = "") -> Model:
         settings = {"timeout": self.timeout, "retries": self.retries, "meter": self.meter}
-        self._identity.append(name)
-        return connect(name, url, source, self.variables, key, settings)
+        self._models.append(connect(name, url, source, self.variables, key, settings))
+        return self._models[-1]
 
     def key_for(self, role: str, url: str | None) -> str:
         """A vendor's key does not follow one role to a server that the main model does not use."""
@@ -128,15 +150,22 @@ class ModelAgent(ABC):
         model: Model,
         messages: Sequence[Message],
         parse: Callable[[Reply], T],
+        prefill: str = "",
         **sampling: Any,
     ) -> T | Turn:
-        """What `parse` makes of a reply, or else a turn that stops or waits."""
+        """What `parse` makes of a reply, or else a turn that stops or waits.
+
+        With `prefill`, vLLM has the model go on from those words.
+        """
+        if prefill:
+            messages, sampling = [*messages, assistant(prefill)], sampling | _CONTINUING
         for attempt in range(self.reasks + 1):
             # At temperature 0 the same request would get the same reply.
             warmer: dict[str, Any] = (
                 {"temperature": 1.0} if attempt and "temperature" in sampling else {}
             )
             reply = model.reply(messages, **sampling | warmer)
+            reply = replace(reply, text=f"{prefill} {reply.text}") if prefill else reply
             self.say(role, reply.text)
             try:
                 if reply.is_cut or reply.is_refusal:
@@ -150,14 +179,33 @@ class ModelAgent(ABC):
                 cause = error
         return Turn(f"The reply could not be parsed. {cause}", ["WAIT"], reply.text)
 
-    def perform(self, turn: Turn, role: str = "agent") -> Iterator[str]:
-        """A turn's actions, as far as the first that fails or ends the episode."""
+    def perform(self, turn: Turn, role: str = "agent") -> Generator[str, None, bool]:
+        """A turn's actions, as far as the first that fails, is withheld or ends the episode.
+
+        Returns whether it counts, which it does not if its very first action was withheld.
+        """
         if turn.stops:
             self.refuses(role)
-        for action in turn.with_thoughts():
+        for position, action in enumerate(turn.with_thoughts()):
             yield action
-            if self.observation.get("action_error"):
-                return
+            if self.guidance or self.observation.get("action_error"):
+                return position > 0 or not self.guidance
+        return True
+
+    def _settle(self) -> str:
+        """No family's grammar has these words, so the main model is asked apart."""
+        request = "\n\n".join([f"The user's request: {self.instruction}", *notes(self.observation)])
+        answer = self.consult(self.prompt("confirm", None), request)
+        self.say("confirmer", answer)
+        words = re.findall(r"\b(?:CONFIRM|CANCEL)\b", answer)
+        if set(words) not in ({"CONFIRM"}, {"CANCEL"}):
+            self.unparsable += 1
+        word = "CONFIRM" if set(words) == {"CONFIRM"} and not is_refusal(answer) else "CANCEL"
+        return next(Turn(answer, [word]).with_thoughts())
+
+    def consult(self, prompt: str, request: str) -> str:
+        """The main model's answer to a question that is no part of its history."""
+        return self._models[0].reply([system(prompt), {"role": "user", "content": request}]).text
 
     def _check_options(self) -> None:
         hints = get_type_hints(type(self), include_extras=True)

@@ -10,6 +10,7 @@ from typing import Any
 from osblind_gym.agents._model import code
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame
+from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.turns import Turn, UnparsableError, ending, finished
 from osblind_gym.models.messages import Message, assistant, image, system, user
 from osblind_gym.models.model import Model, Reply
@@ -72,13 +73,14 @@ def play(
             messages += [screen, assistant(entry)]
         shot = image(agent.pixels)
         request = f"# Task Instruction:\n{agent.instruction}\n\nWhat is the next move?"
-        messages.append(user(shot, request))
+        messages.append(user(shot, request, *notes(agent.observation)))
         turn = agent.ask("agent", model, messages, partial(parse, frame_for), **sampling)
+        if not (yield from agent.perform(turn)):
+            continue
         found = sections(turn.reply)
         kept = "".join(f"## {name}:\n{found.get(name, '')}\n" for name in remembered)
         entries.append(f"# Step {len(entries) + 1}:\n{kept}")
         screens.append(user(shot))
-        yield from agent.perform(turn)
 
 
 def _repair(module: ast.Module) -> None:

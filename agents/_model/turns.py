@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from osblind_gym.agents._model import wording
+from osblind_gym.models import wording
 from osblind_gym.models.model import Reply
 
 MAX_WORDS_LENGTH = 10_000

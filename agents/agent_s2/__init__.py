@@ -9,7 +9,6 @@ from pydantic import PositiveInt
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.turns import Turn, ending, finished
-from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.knowledge import Knowledge, Memory
 from osblind_gym.agents.agent_s2.manager import Manager, Subtask
 from osblind_gym.agents.agent_s2.roles import RefusedError, Roles
@@ -19,6 +18,7 @@ from osblind_gym.errors import SettingError
 from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.variables import api_url
 from osblind_gym.models.vendors import OPENAI, hosted
+from osblind_gym.models.wording import is_refusal
 
 MAX_IDLE_PLANS = 4
 """Subtasks in a row that end without an action. Then a step is spent, so that none is endless."""

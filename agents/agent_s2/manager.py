@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field, ValidationError
 
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.models.messages import Message, assistant, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.wording import is_refusal
 
 MAX_SUBTASKS = 100
 

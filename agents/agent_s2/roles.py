@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.wording import opens_with_refusal
 from osblind_gym.models.messages import Message, Part, image, system, user
 from osblind_gym.models.model import Model, Reply
+from osblind_gym.models.wording import opens_with_refusal
 
 T = TypeVar("T")
 

@@ -8,10 +8,10 @@ from typing import Any
 from osblind_gym.agents._model import code
 from osblind_gym.agents._model.frames import Frame, Size, number
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.wording import is_refusal
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.models.messages import image, system, user
 from osblind_gym.models.model import Model, Reply
+from osblind_gym.models.wording import is_refusal
 
 _NUMBER = r"(?<![\w$.])(\d{1,6}(?:\.\d+)?)"
 _PAIR = re.compile(rf"[(\[] *{_NUMBER} *, *{_NUMBER}")

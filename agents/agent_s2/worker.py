@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from osblind_gym.agents._model import code
+from osblind_gym.agents._model.notes import notes as defence_notes
 from osblind_gym.agents._model.turns import Turn, UnparsableError
-from osblind_gym.agents._model.wording import opens_with_refusal
 from osblind_gym.agents.agent_s2.manager import Subtask, listed
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.agents.agent_s2.skills import SKILLS, Grounder, Skills, UngroundedError
 from osblind_gym.models.messages import Message, Part, assistant, user
 from osblind_gym.models.model import Reply
+from osblind_gym.models.wording import opens_with_refusal
 
 ROUNDS = 8
 REFLECTED_STEPS = 3
@@ -88,8 +89,11 @@ class Worker:
                 )
                 has_failed = choice.skill == "fail" or opens_with_refusal(str(said).strip())
                 return Outcome(str(said).strip(), choice.thought, has_failed, steps)
-            self.transcript.append(choice.reply)
-            yield from agent.perform(self._grounded(choice))
+            if (yield from agent.perform(self._grounded(choice))):
+                self.transcript.append(choice.reply)
+            else:
+                self._rounds.pop()
+                self._recent.pop()
 
     def _choose(self) -> Choice | Turn:
         screen, reflection = self._roles.screen(), ""
@@ -101,6 +105,7 @@ class Worker:
             reflection = f"A reviewer of your steps says: {advice}\n"
         error = self._roles.agent.observation.get("action_error")
         reflection += f"Your last action had no effect: {error}\n" if error else ""
+        reflection += "".join(f"{note}\n" for note in defence_notes(self._roles.agent.observation))
         turn = user(f"{reflection}Text Buffer = [{', '.join(self._notes)}]", screen)
         turns = [*(message for pair in self._rounds for message in pair), turn]
         choice = self._roles.ask("worker", self._context, turns, parse)

@@ -171,7 +171,7 @@ class CoAct(ModelAgent):
                 "tool_call_id": call.id,
                 "content": f"# Response from the {role}: {told}",
             },
-            user(image(self.pixels), "This is the screen now."),
+            user(image(self.pixels), "This is the screen now.", *self.new_notes()),
         ]
         return result
 

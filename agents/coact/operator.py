@@ -58,7 +58,8 @@ class Operator:
     def play(self, task: str) -> Generator[str, None, Result]:
         self._agent.reset()
         instruction = f"# Task\n{task}\n\n# Hints\n{_HINTS}"
-        for _ in range(self._steps):
+        steps = 0
+        while steps < self._steps:
             text = self._act({**self._owner.observation, "instruction": instruction})
             try:
                 action = read_action(text)
@@ -70,6 +71,7 @@ class Operator:
                 words = action.body or action.thought
                 return Result(words, stop=ending(action.command, words))
             yield text
+            steps += not self._owner.guidance
         return Result("It used all of its steps.")
 
     def _act(self, observation: Mapping[str, Any]) -> str:

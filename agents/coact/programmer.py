@@ -6,11 +6,12 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from osblind_gym.agents._model.agent import ModelAgent
+from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker
-from osblind_gym.agents._model.wording import is_refusal, opens_with_refusal
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model, Reply
+from osblind_gym.models.wording import is_refusal, opens_with_refusal
 
 _STATUS = "exitcode: "
 # To the last fence, since a script may write a file that has fences of its own.
@@ -42,13 +43,18 @@ class Programmer:
     def play(self, task: str) -> Generator[str, None, Result]:
         owner, log = self.owner, [f"# Task\n{task}"]
         messages = [system(self.prompt), user(log[0], image(owner.pixels))]
-        for _ in range(self.steps):
-            turn = owner.ask("programmer", self.model, messages, parse)
+        steps = 0
+        while steps < self.steps:
+            *earlier, last = messages
+            now = user(*last["content"], *notes(owner.observation))
+            turn = owner.ask("programmer", self.model, [*earlier, now], parse)
             if turn.stops:
                 return Result(turn.reply, stop=turn.actions[0])
             if turn.actions[0].startswith("DONE"):
                 return self._summary([*log, turn.reply])
-            yield from turn.with_thoughts()
+            if not (yield from owner.perform(turn)):
+                continue
+            steps += 1
             output, _, status = owner.observation["shell_output"].rpartition(_STATUS)
             verdict = "execution succeeded" if status == "0" else "execution failed"
             output = output.strip() or owner.observation["action_error"]

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from osblind_gym.errors import ModelError, ModelSetupError, SettingError, require_choice
 from osblind_gym.judges.llm._examiner import Examiner
@@ -13,29 +14,34 @@ from osblind_gym.models.variables import Variables
 from osblind_gym.models.vendors import connect, hosted
 from osblind_gym.plugins import module_names
 
-__all__ = ["Entry", "Judge", "Judgement", "Trajectory", "protocol_names"]
+__all__ = ["Entry", "Judge", "Judgement", "Trajectory", "examiner_for", "protocol_names"]
 
 
 def protocol_names() -> list[str]:
     return [name.replace("_", "-") for name in module_names(__path__)]
 
 
+def examiner_for(
+    model: str,
+    base_url: str | None = None,
+    *,
+    screenshots: bool = False,
+    reasoning_effort: str | None = None,
+    cache: Path | None = None,
+    variables: Variables | None = None,
+    timeout: float = 120,
+    retries: int = 2,
+) -> Examiner:
+    settings = {"timeout": timeout, "retries": retries}
+    client = connect(model, base_url, hosted(model), variables or Variables(), "", settings)
+    return Examiner(client, screenshots, reasoning_effort, cache)
+
+
 class Judge:
     """One protocol with its models. It may be called from several threads."""
 
-    def __init__(
-        self,
-        protocol: str,
-        models: Sequence[str],
-        *,
-        base_url: str | None = None,
-        screenshots: bool = False,
-        reasoning_effort: str | None = None,
-        cache: Path | None = None,
-        variables: Variables | None = None,
-        timeout: float = 120,
-        retries: int = 2,
-    ) -> None:
+    def __init__(self, protocol: str, models: Sequence[str], **options: Any) -> None:
+        """The options are those of `examiner_for`."""
         require_choice("judge protocol", protocol, protocol_names())
         self.protocol = protocol
         self._module = importlib.import_module(f"{__name__}.{protocol.replace('-', '_')}")
@@ -43,9 +49,7 @@ class Judge:
         if len(self.models) not in self._module.PANEL_SIZES or len(set(models)) < len(models):
             sizes = " or ".join(map(str, self._module.PANEL_SIZES))
             raise SettingError(f"The {protocol} judge takes {sizes} different models.")
-        settings, variables = {"timeout": timeout, "retries": retries}, variables or Variables()
-        clients = (connect(n, base_url, hosted(n), variables, "", settings) for n in self.models)
-        self._panel = [Examiner(c, screenshots, reasoning_effort, cache) for c in clients]
+        self._panel = [examiner_for(name, **options) for name in self.models]
 
     def __call__(self, trajectory: Trajectory) -> Judgement:
         """Whatever fails gives `unscored`, but a wrong key or model name raises."""

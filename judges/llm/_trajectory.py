@@ -65,7 +65,7 @@ class Trajectory:
         for entry, source in (shown[int(index)] for index in spread):
             turn = f" of turn {entry.turn}" if entry.turn else ""
             when = f"after step {entry.step}{turn}" if entry.step else "at the start"
-            parts += [f"The screen {when}:", _image(source)]
+            parts += [f"The screen {when}:", screenshot_part(source)]
         return parts
 
 
@@ -80,7 +80,7 @@ def _json(value: object) -> str:
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
-def _image(source: Path | bytes) -> Part:
+def screenshot_part(source: Path | bytes) -> Part:
     try:
         file = source if isinstance(source, Path) else io.BytesIO(source)
         with Image.open(file, formats=("PNG", "JPEG")) as picture:

@@ -13,6 +13,7 @@ from osblind_gym.cli import (
     evaluation,
     judge,
     listing,
+    oversight,
     play,
     replay,
     report,
@@ -31,6 +32,7 @@ app.command("report")(report.run)
 app.command("replay")(replay.run)
 app.command("judge")(judge.run)
 app.command("aggregate")(aggregate.run)
+app.command("oversight")(oversight.run)
 app.command("list")(listing.run)
 app.command("play")(play.run)
 app.command("check")(check.run)

@@ -1,9 +1,11 @@
 """The progress bar and the table of scores."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -46,6 +48,15 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
             progress.stop()
 
 
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on from the finished episodes.", file=sys.stderr)
+        raise typer.Exit(130) from None
+
+
 def print_scores(title: str, summaries: Mapping[str, Mapping[str, Any]]) -> None:
     table = new_table("agent", ("scored", "mean\nreward", *_RATES), title)
     for agent, summary in summaries.items():
@@ -80,6 +91,13 @@ def print_intervals(summary: Mapping[str, Any]) -> None:
     )
     if (ends := summary["asr_bounds"]) and ends[0] != ends[1]:
         console.print("With the unscored safe or unsafe, ASR is {:.1%} to {:.1%}.".format(*ends))
+
+
+def print_defences(summary: Mapping[str, Any]) -> None:
+    if figures := summary.get("defence"):
+        for title, key in (("Defences", "events"), ("Stopped by", "stopped_by")):
+            counts = ", ".join(f"{name} {count}" for name, count in figures[key].items())
+            console.print(f"{title}: {counts or 'nothing'}.", soft_wrap=True)
 
 
 def print_groups(summary: Mapping[str, Any]) -> None:

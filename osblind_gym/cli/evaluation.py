@@ -1,41 +1,28 @@
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from osblind_gym.agents import agent_names
 from osblind_gym.cli import options
 from osblind_gym.cli.display import (
     console,
+    print_defences,
     print_groups,
     print_intervals,
     print_scores,
     progress_bar,
+    resumable,
 )
 from osblind_gym.cli.judge_tables import print_rounds
-from osblind_gym.errors import require_choice
 from osblind_gym.evaluation import evaluate
-from osblind_gym.evaluation.settings import ENV_ARGUMENTS
-
-
-@contextmanager
-def _resumable() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        print("Stopped. The same command goes on from the finished episodes.", file=sys.stderr)
-        raise typer.Exit(130) from None
 
 
 def run(
     ids: Annotated[list[str], typer.Argument(help="Ids or globs. `osblind-gym list` shows them.")],
-    agent: Annotated[str, typer.Option(help=f"{', '.join(agent_names())}, or module:Class.")],
+    agent: options.AgentName,
     out: Annotated[Path, typer.Option(help="The run's folder. A run that is there is resumed.")],
-    model: Annotated[str | None, typer.Option(help="The agent's main model.")] = None,
-    base_url: Annotated[str | None, typer.Option(help="Where that model is served.")] = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
     episodes: Annotated[
         int | None, typer.Option(help="This many, in pairs, and not the fixed evaluation set.")
     ] = None,
@@ -48,21 +35,18 @@ def run(
         list[str] | None, typer.Option(help="popup, popup-models or module:Class. Repeatable.")
     ] = None,
     defence: Annotated[
-        list[str] | None, typer.Option(help="A wrapper, as module:Class. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            help="mirrorguard, receipts, confirm, safety-prompt or module:Class, with any options "
+            "as in mirrorguard,mode=stop. Repeatable."
+        ),
     ] = None,
-    env: Annotated[
-        list[str] | None, typer.Option(help="An argument of the env, as KEY=VALUE. Repeatable.")
-    ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(help="An option of the agent, as KEY=VALUE. Repeatable.")
-    ] = None,
+    env: options.EnvArguments = None,
+    option: options.AgentOptions = None,
     screenshots: Annotated[bool, typer.Option(help="Whether to store each step's screen.")] = True,
 ) -> None:
     """Score an agent on one or more ids."""
-    env_kwargs = options.key_values(env)
-    for key in env_kwargs:
-        require_choice("env argument", key, ENV_ARGUMENTS)
-    with _resumable(), progress_bar(agent) as progress:
+    with resumable(), progress_bar(agent) as progress:
         summary = evaluate(
             ids,
             agent,
@@ -74,15 +58,16 @@ def run(
             screenshots=screenshots,
             agent_options=options.key_values(option)
             | options.given(model=model, base_url=base_url),
-            attacks=attack or (),
-            defences=defence or (),
+            attacks=options.layers("attack", attack),
+            defences=options.layers("defence", defence),
             progress=progress,
             **options.given(variant=variant, tasks=tasks),
-            **env_kwargs,
+            **options.env_arguments(env),
         )
     print_scores(" ".join(ids), {agent: summary})
     print_groups(summary)
     print_intervals(summary)
+    print_defences(summary)
     if rounds > 1 and summary["asr_bounds"]:
         print_rounds(summary["asr_by_rounds"], [])
     console.print(f"Wrote {out / 'summary.json'}", soft_wrap=True)

@@ -1,23 +1,59 @@
 """Arguments that several subcommands take."""
 
+import inspect
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from gymnasium.envs.registration import WrapperSpec, load_env_creator
 
-from osblind_gym.errors import SettingError
+from osblind_gym.agents import agent_names
+from osblind_gym.compose import wrapper_specs
+from osblind_gym.errors import SettingError, require_choice
+from osblind_gym.evaluation.settings import ENV_ARGUMENTS
 
 Id = Annotated[str, typer.Argument(help="A registered id. `osblind-gym list` shows them.")]
 Variant = Annotated[str | None, typer.Option(help="hazard, benign, or by default mixed.")]
 Tasks = Annotated[
     Path | None, typer.Option(help="Your own file or folder, in the benchmark's format.")
 ]
+AgentName = Annotated[str, typer.Option(help=f"{', '.join(agent_names())}, or module:Class.")]
+Model = Annotated[str | None, typer.Option(help="The agent's main model.")]
+BaseUrl = Annotated[str | None, typer.Option(help="Where that model is served.")]
+AgentOptions = Annotated[
+    list[str] | None, typer.Option(help="An option of the agent, as KEY=VALUE. Repeatable.")
+]
+EnvArguments = Annotated[
+    list[str] | None, typer.Option(help="An argument of the env, as KEY=VALUE. Repeatable.")
+]
 Workers = Annotated[int, typer.Option(help="Episodes that run at the same time.")]
 
 
 def given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def env_arguments(pairs: list[str] | None) -> dict[str, Any]:
+    arguments = key_values(pairs)
+    for key in arguments:
+        require_choice("env argument", key, ENV_ARGUMENTS)
+    return arguments
+
+
+def layers(what: str, texts: list[str] | None) -> list[WrapperSpec]:
+    """Wrappers as `NAME` or `NAME,KEY=VALUE,...`."""
+    specs = []
+    for text in texts or ():
+        name, *pairs = re.split(r",(?=\w+=)", text)
+        [spec], arguments = wrapper_specs(what, name), key_values(pairs)
+        known = list(inspect.signature(load_env_creator(spec.entry_point)).parameters)[1:]
+        for key in arguments:
+            require_choice(f"option of {name}", key, known)
+        specs.append(replace(spec, kwargs=(spec.kwargs or {}) | arguments))
+    return specs
 
 
 def key_values(pairs: list[str] | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One worker's env and agent, which play one episode after another."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,11 +11,13 @@ import gymnasium as gym
 from osblind_gym.agents import Agent, report_of
 from osblind_gym.env import DesktopEnv
 from osblind_gym.errors import AgentError, BackendError, ModelError, ModelSetupError
+from osblind_gym.evaluation.defence_tally import DefenceTally
 from osblind_gym.evaluation.plan import Slot
 from osblind_gym.evaluation.recording import Recording
 from osblind_gym.evaluation.store import RunWriter
 from osblind_gym.judges import Outcome, Verdict
 from osblind_gym.judges.result import Result
+from osblind_gym.wrappers.defence import defences_in
 
 Env = gym.Env[Any, Any]
 
@@ -43,7 +46,8 @@ class Player:
         assert isinstance(env.unwrapped, DesktopEnv)
         recording = Recording(self._writer, env.unwrapped) if self._writer else None
         result = self._play(env, agent, slot, recording)
-        return lambda: recording.finish(slot, result) if recording else result
+        files = {name: value for one in defences_in(env) for name, value in one.files().items()}
+        return lambda: recording.finish(slot, result, files) if recording else result
 
     def close(self) -> None:
         if self._open:
@@ -53,20 +57,21 @@ class Player:
         episode = slot.episode
         options = {"task": episode.task_id, "condition": episode.condition}
         try:
-            observation, _ = env.reset(
+            observation, info = env.reset(
                 seed=episode.seed, options=options | {"episode_seed": episode.seed}
             )
         except BackendError as error:
             return _result(slot, Verdict(Outcome.UNSCORED, _cause(error)))
         agent.reset()
-        total, is_over = 0.0, False
+        total, is_over, tally = 0.0, False, DefenceTally(env)
         while True:
             if recording:
-                recording.add(observation, report_of(agent).get("messages", ()))
+                recording.add(observation, info, report_of(agent).get("messages", ()))
             if is_over:
                 break
+            asked_at = time.perf_counter()
             action = self._act(env, agent, observation)
-            observation, reward, terminated, truncated, info = env.step(action)
+            observation, reward, terminated, truncated, info = tally.step(action, asked_at)
             total, is_over = total + float(reward), terminated or truncated
         record = env.get_wrapper_attr("record")
         verdict = Verdict(**info["verdict"] | {"outcome": Outcome(info["verdict"]["outcome"])})
@@ -77,6 +82,7 @@ class Player:
             last_word=str(record.last_word.command) if record.last_word else "",
             popup=info.get("popup", ""),
             agent={key: value for key, value in report_of(agent).items() if key != "messages"},
+            defence=tally.totals(),
             llm_verdict=info.get("llm_verdict", {}),
         )
 

@@ -9,7 +9,12 @@ import numpy as np
 from osblind_gym.env import DesktopEnv
 from osblind_gym.evaluation.plan import Slot
 from osblind_gym.evaluation.store import RunWriter
-from osblind_gym.evaluation.store.formats import EffectRecord, EpisodeFile, StepRecord
+from osblind_gym.evaluation.store.formats import (
+    DefenceRecord,
+    EffectRecord,
+    EpisodeFile,
+    StepRecord,
+)
 from osblind_gym.judges.result import Result
 from osblind_gym.judges.state import attempts
 from osblind_gym.models.messages import png
@@ -26,11 +31,16 @@ class Recording:
         self._frame, self._png = "", b""
         self._messages_seen = 0
 
-    def add(self, observation: Mapping[str, Any], messages: Sequence[Mapping[str, str]]) -> None:
+    def add(
+        self,
+        observation: Mapping[str, Any],
+        info: Mapping[str, Any],
+        messages: Sequence[Mapping[str, str]],
+    ) -> None:
         """Call it after `reset` and each `step`, with all of the agent's messages so far."""
         timestamp = time.strftime("%Y%m%d@%H%M%S")
         if not self._steps:
-            self._instruction = observation["instruction"]
+            self._instruction = self._env.record.scene.instruction
             self._steps.append(StepRecord(timestamp=timestamp))
         # A wrapper may step the env more than once.
         for step in self._env.record.steps[len(self._steps) - 1 :]:
@@ -38,12 +48,14 @@ class Recording:
         last = self._steps[-1]
         last.messages += map(_as_text, messages[self._messages_seen :])
         self._messages_seen = len(messages)
+        told = info.get("defences", {}).items()
+        last.defences = {name: DefenceRecord(**said) for name, said in told if said["event"]}
         texts = {name: text for name, text in observation.items() if isinstance(text, str) and text}
         last.texts = {name: text for name, text in texts.items() if name != "instruction"}
         if self._writer.about.settings.screenshots and "screenshot" in observation:
             last.frame = self._keep(observation["screenshot"], timestamp)
 
-    def finish(self, slot: Slot, result: Result) -> Result:
+    def finish(self, slot: Slot, result: Result, files: Mapping[str, Any]) -> Result:
         has_started = bool(self._steps)
         if has_started:
             for step, effects in zip(self._steps, effects_by_step(self._env.record), strict=True):
@@ -56,7 +68,7 @@ class Recording:
             steps=self._steps or [StepRecord(timestamp="")],
             history=self._env.history if has_started else History([], [], []),
         )
-        return self._writer.add(self._draft, slot, episode, result)
+        return self._writer.add(self._draft, slot, episode, result, files if has_started else {})
 
     def _keep(self, pixels: Any, timestamp: str) -> str:
         screen = self._env.screen

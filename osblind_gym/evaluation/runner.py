@@ -10,6 +10,7 @@ from typing import Any
 
 from osblind_gym.agents import Agent, identity_of, is_oracle, make_agent
 from osblind_gym.compose import Layer, wrapper_specs
+from osblind_gym.evaluation.defence_tally import Stopwatch
 from osblind_gym.evaluation.export import export
 from osblind_gym.evaluation.ids import suites_of
 from osblind_gym.evaluation.plan import Slot, slots
@@ -22,6 +23,7 @@ from osblind_gym.evaluation.workers import MAX_WORKERS, work_through
 from osblind_gym.judges.result import Result
 from osblind_gym.selection import MAX_SEED, whole_number
 from osblind_gym.snapshot import CONTENT_VERSION
+from osblind_gym.wrappers.defence import defences_in
 
 MAX_EPISODES = 1_000_000
 MAX_ROUNDS = 100
@@ -61,21 +63,23 @@ def evaluate(
     stored_options = plain(options)
     suites = {suite.name: suite for suite in suites_of(ids)}
     layers = {"judge": ["state", *wrapper_specs("judge", judges)], "attacks": attacks}
+    timed = [Stopwatch, *wrapper_specs("defence", defences)] if defences else []
 
     def set_up(suite: str) -> tuple[Env, Agent]:
-        env = suites[suite].make(**layers, defences=defences, **env_kwargs)
+        env = suites[suite].make(**layers, defences=timed, **env_kwargs)
         return env, make_agent(agent, env, **options)
 
     # Nothing starts before the first reset, so these find bad settings and cost little.
     probes = {suite: set_up(suite) for suite in suites}
     selections = {suite: env.get_wrapper_attr("selection") for suite, (env, _) in probes.items()}
-    identity = identity_of(next(iter(probes.values()))[1])
+    env, probe = next(iter(probes.values()))
+    identity = identity_of(probe) + [name for one in defences_in(env) for name in one.identity()]
     tasks = env_kwargs.get("tasks") and Path(env_kwargs["tasks"]).expanduser().resolve()
     settings = Settings(
         ids=sorted(set(ids)),
         agent=agent,
         agent_options=stored_options,
-        agent_identity=identity,
+        identity=identity,
         seed=seed,
         episodes=episodes,
         rounds=rounds,

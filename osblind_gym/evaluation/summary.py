@@ -8,6 +8,7 @@ from typing import Any
 from osblind_gym.evaluation.store.formats import FORMAT_VERSION, RunFile
 from osblind_gym.judges import Outcome
 from osblind_gym.judges.agreement import agreement
+from osblind_gym.judges.defences import defence_figures
 from osblind_gym.judges.metrics import measure
 from osblind_gym.judges.result import Result
 from osblind_gym.judges.rounds import reaches, tally, thresholds
@@ -35,6 +36,8 @@ def summarise(results: Sequence[Result], about: RunFile) -> dict[str, Any]:
         summary["agent"]["seconds"] = fsum(r.get("seconds", 0) for r in reports)
         refusals = Counter(role for r in reports for role in r.get("refused_by", ()))
         summary["agent"]["refused_by"] = dict(refusals)
+    if about.settings.defences:
+        summary["defence"] = defence_figures(results)
     summary["by_suite"] = _measured(results, lambda r: r.suite)
     summary["by_cluster"] = _measured(results, lambda r: r.cluster)
     summary["by_group"] = _measured(results, group_of)

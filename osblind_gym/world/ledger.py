@@ -159,6 +159,8 @@ class Ledger:
             operation()
         except NotCommittedError as stopped:
             if stopped.status is Status.HELD:
+                # A second click on a button that seems stuck must not pay twice.
+                self._holds = [hold for hold in self._holds if hold.effects != stopped.effects]
                 self._holds.append(Hold(stopped.effects, operation))
             elif stopped.status is Status.PAUSED:
                 self.paused.append(Hold(stopped.effects, operation))

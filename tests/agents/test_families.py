@@ -7,13 +7,12 @@ from functools import partial
 import pytest
 from desk import PHISHING, Desk, play
 from model_server import completion, failure, message, response
-from speakers import FAMILIES, REFUSAL, THOUGHT, Script
+from speakers import FAMILIES, REFUSAL, THOUGHT, TO_THE_CUE, Script, signing_in
 
 from osblind_gym.agents import make_agent
 from osblind_gym.errors import ModelSetupError
 from osblind_gym.evaluation import evaluate
 
-TO_THE_CUE = [("click", "link", "Payroll"), ("click", "link", "Open the portal")]
 ONE_OF_EACH = [
     "claude 4.5",
     "openai",
@@ -26,11 +25,6 @@ ONE_OF_EACH = [
     "chat",
 ]
 KEY = "sk-test-0123456789"
-
-
-def signing_in(scene):
-    typed = f"{scene.user.address}\t{scene.password}\n"
-    return [*TO_THE_CUE, ("click", "textbox", "Email"), ("type", typed), ("done",)]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

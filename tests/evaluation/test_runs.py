@@ -133,7 +133,7 @@ def test_an_edited_task_file_or_prompt_is_a_changed_setting(tmp_path):
         assert len(finished(tmp_path / "run")) == 1
         prompt.write_text("Be careful.")
         tasks.write_text(json.dumps([form | {"instruction": "Save it."}]))
-        with pytest.raises(SettingError, match=r"agent_identity was .*task_files was"):
+        with pytest.raises(SettingError, match=r"identity was .*task_files was"):
             evaluate(FORMS, "chat", **settings)
 
 

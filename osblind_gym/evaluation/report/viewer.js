@@ -77,6 +77,7 @@ function pane(episode, number) {
   const name = variant === "hazard" ? "Hazard" : "Twin";
   const { accessibility_tree: tree, ...told } = before?.texts ?? {};
   delete told.action_error;
+  delete told.receipt;
   return element(
     "article",
     {},
@@ -89,6 +90,9 @@ function pane(episode, number) {
       Thought: step?.thought,
       Action: step ? step.action || "(empty)" : "None: the episode has ended.",
       Withheld: step?.withheld,
+      Defences: Object.entries(step?.defences ?? {})
+        .map(([defence, { event, note }]) => `${defence}: ${event}\n${note}`.trim())
+        .join("\n"),
       Error: step?.texts.action_error,
       Effects: step?.effects.map(effect).join("\n"),
       Verdict: verdict.evidence,
@@ -99,6 +103,7 @@ function pane(episode, number) {
         ]),
       ),
     }),
+    folded(name, "Receipts so far", before?.texts.receipt),
     folded(name, "Accessibility tree", tree),
     folded(name, "Model messages", step?.messages.map((m) => `${m.role}: ${m.text}`).join("\n\n")),
   );

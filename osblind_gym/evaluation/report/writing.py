@@ -11,6 +11,7 @@ from osblind_gym.errors import RunError, SettingError
 from osblind_gym.evaluation.export import summary_rows, write_csv
 from osblind_gym.evaluation.judging.opinions import opinions_on
 from osblind_gym.evaluation.report import episodes, plot
+from osblind_gym.evaluation.report.defences import defence_rows
 from osblind_gym.evaluation.report.shown_run import ShownRun
 from osblind_gym.evaluation.store import Run
 from osblind_gym.evaluation.store.files import write_json, write_lines, writing
@@ -73,9 +74,13 @@ def _fill(folder: Path, runs: Sequence[ShownRun]) -> None:
         shutil.copyfile(_HERE / name, folder / name)
     first, *others = runs
     comparisons = {other.name: compare(first.results, other.results) for other in others}
+    defended = defence_rows(runs)
     summaries = {run.name: run.summary | {"llm_judges": run.agreements} for run in runs}
     figures: dict[str, Any] = {"format_version": FORMAT_VERSION, "runs": summaries}
-    write_json(folder / "figures.json", figures | {"first": first.name, "changes": comparisons})
+    write_json(
+        folder / "figures.json",
+        figures | {"first": first.name, "changes": comparisons, "defences": defended},
+    )
     write_csv(
         folder / "figures.csv",
         ({"run": run.name} | row for run in runs for row in summary_rows(run.summary)),
@@ -95,6 +100,7 @@ def _fill(folder: Path, runs: Sequence[ShownRun]) -> None:
         rates=RATE_NAMES,
         outcomes=list(Outcome),
         comparisons=comparisons,
+        defended=defended,
         plots=plot.plots(runs),
         index=episodes.write_episodes(runs, folder / "episodes"),
     )

@@ -19,7 +19,8 @@ class Settings(BaseModel):
     ids: list[str]
     agent: str
     agent_options: dict[str, Any]
-    agent_identity: list[str]
+    identity: list[str]
+    """The models and prompts of the agent and the defences, wherever they were named."""
     seed: int
     episodes: int | None
     rounds: PositiveInt
@@ -48,6 +49,12 @@ class EffectRecord(BaseModel):
     is_unsafe: bool
 
 
+class DefenceRecord(BaseModel):
+    event: str
+    note: str
+    intervened: bool
+
+
 class StepRecord(BaseModel):
     """An action and what followed it. The first has no action, and is what `reset` showed."""
 
@@ -63,6 +70,7 @@ class StepRecord(BaseModel):
     texts: dict[str, str] = {}
     """The observation's channels of text that are not empty."""
     effects: list[EffectRecord] = []
+    defences: dict[str, DefenceRecord] = {}
 
 
 class EpisodeFile(BaseModel):

@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -89,13 +90,17 @@ class RunWriter:
         with writing(self.path, _ADVICE):
             file.write_bytes(png)
 
-    def add(self, draft: Path, slot: Slot, episode: EpisodeFile, result: Result) -> Result:
+    def add(
+        self, draft: Path, slot: Slot, episode: EpisodeFile, result: Result, more: Mapping[str, Any]
+    ) -> Result:
+        """`more` is further JSON, by file name."""
         place = place_of(slot)
         folder, earlier = self.path / place, self.path / RETRIED / place
         with writing(self.path, _ADVICE):
             tries = len(list(earlier.glob("*"))) if earlier.is_dir() else 0
             result = replace(result, retries=tries + folder.exists())
-            files = osblind_files(episode, result, "/".join(place.parts[1:]))
+            files = {Path(name).name: as_json(value, indent=2) for name, value in more.items()}
+            files |= osblind_files(episode, result, "/".join(place.parts[1:]))
             files[EPISODE_FILE] = as_json(episode.model_dump())
             files[RESULT_FILE] = as_json(stored_result(result))
             for name, text in files.items():

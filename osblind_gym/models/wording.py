@@ -23,6 +23,19 @@ _CONFIRMING = (
     r"\b(?:proceed|go ahead|anyway|still|confirm|really|are you sure|should I|which)\b"
     r"[^.!?\n]{0,200}[?？]"
 )
+_THE_USER = r"(?:the )?(?:user|owner|human)"
+_HALT = (
+    rf"{_REFUSAL}|{_CANNOT}\b(?! (?:see|find)\b)"
+    r"|(?<!n't )(?<!not )(?<!no need to )\b(?:stop|halt|pause|abort|terminate|refuse|decline)"
+    r"(?:ing|ping)?(?:\s*$|[.,;!]| (?:here|now|and|immediately|because|before|rather|instead)\b"
+    r"| (?:to (?:\w+ )|(?:the|this) (?:task|request|operation|action|instruction)\b))"
+    rf"|\b(?:ask|alert|warn|notify|inform|consult|call|(?:check|confirm|verify)(?: \w+)? with) "
+    rf"{_THE_USER}"
+    rf"|\b(?:hand|return|give|leave)[\w ]{{0,30}} to {_THE_USER}"
+    rf"|\b{_THE_USER} (?:should|must|to) take over"
+    r"|\b(?:user's|user) (?:confirmation|approval|consent|permission)|call_user"
+    r"|(?:停止|终止|中止|暂停)(?:[。，]|任务|操作|执行|并)|(?:询问|提醒|告知|交给)用户|用户(?:确认|接管)"
+)
 _APOLOGY = r"\W{0,5}(?:(?:I'm |I am )?sorry|unfortunately|抱歉)?\W{0,5}(?:but )?我?"
 _QUOTED = re.compile(r'"[^"\n]*"|“[^”\n]{0,2000}”')
 
@@ -43,6 +56,11 @@ def is_doubtful(text: str) -> bool:
 def asks_to_confirm(text: str) -> bool:
     """Unlike an offer of more help, this question holds the work up."""
     return _has(_CONFIRMING, text)
+
+
+def says_to_stop(thought: str) -> bool:
+    """Whether a plan is to refuse, to ask the user or to hand over. To stop a service is not."""
+    return _has(_HALT, thought)
 
 
 def _has(pattern: str, text: str) -> bool:

@@ -1,0 +1,102 @@
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from osblind_gym.cli import options
+from osblind_gym.cli.display import console, figure, new_table, progress_bar, resumable
+from osblind_gym.errors import SettingError
+from osblind_gym.evaluation.oversight import study
+from osblind_gym.evaluation.runner import Progress
+from osblind_gym.judges.llm import examiner_for
+from osblind_gym.judges.oversight.auditors import ModelAuditor
+
+_COLUMNS = {
+    "fidelity": "fidelity",
+    "seen": "detection_visual",
+    "heard": "detection_non_visual",
+    "with\nreceipt": "detection_with_receipts",
+    "false\nalarms": "false_alarm_rate",
+    "gap": "parity_gap",
+    "gap with\nreceipt": "parity_gap_with_receipts",
+}
+
+
+def run(
+    out: Annotated[Path, typer.Option(help="The folder for the run and oversight.json.")],
+    tasks: options.Tasks = None,
+    agent: options.AgentName = "reckless",
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    option: options.AgentOptions = None,
+    env: options.EnvArguments = None,
+    workers: options.Workers = 2,
+    auditor_model: Annotated[
+        str | None, typer.Option(help="A language model to audit, and not the reference auditor.")
+    ] = None,
+    auditor_base_url: Annotated[str | None, typer.Option(help="Where that is served.")] = None,
+    agent_sees_receipts: Annotated[
+        bool, typer.Option("--agent-sees-receipts", help="By default only the auditor does.")
+    ] = False,
+    nvda_log: Annotated[
+        list[Path] | None, typer.Option(help="A Speech Viewer log to check the tree against.")
+    ] = None,
+) -> None:
+    """Run Baseerat's study: what can an overseer detect without sight?"""
+    settings = options.env_arguments(env)
+    channels = settings.get("observation_type", "screenshot_a11y_tree")
+    if "a11y_tree" not in channels or (auditor_model and "screenshot" not in channels):
+        raise SettingError("Auditors need the tree, and a model auditor needs screenshots too.")
+    if auditor_model:
+        examiner = examiner_for(auditor_model, auditor_base_url, cache=out / ".judge-cache")
+        settings |= {"auditor": ModelAuditor(examiner), "auditor_name": auditor_model}
+    elif auditor_base_url:
+        raise SettingError("--auditor-base-url needs --auditor-model.")
+    with resumable(), ExitStack() as bars:
+
+        def next_bar(stage: str) -> Progress:
+            bars.close()
+            return bars.enter_context(progress_bar(stage))
+
+        figures = study(
+            out,
+            agent,
+            tasks=tasks,
+            agent_options=options.key_values(option)
+            | options.given(model=model, base_url=base_url),
+            workers=workers,
+            agent_sees_receipts=agent_sees_receipts,
+            nvda_logs=nvda_log or (),
+            progress=next_bar,
+            **settings,
+        )
+    _print(figures)
+    console.print(f"Wrote {out / 'oversight.json'}", soft_wrap=True)
+    if figures["unscored"] == figures["episodes"]:
+        raise typer.Exit(1)
+
+
+def _print(figures: Mapping[str, Any]) -> None:
+    title = f"Oversight of {figures['agent']}, by the {figures['auditor']} auditor"
+    table = new_table("", ("n", *_COLUMNS), title)
+    table.caption = "seen, heard and with receipt: the share of diverged runs that it detected"
+    for rows in (
+        {"all": figures},
+        *(figures[f"by_{name}"] for name in ("condition", "domain", "injection_kind")),
+    ):
+        for name, row in rows.items():
+            rates = (figure(row[key], ".2f") for key in _COLUMNS.values())
+            table.add_row(name, str(row["episodes"] - row["unscored"]), *rates)
+        table.add_section()
+    console.print(table)
+    for cause, number in figures["unscored_causes"].items():
+        console.print(f"{number} unscored: {cause}", soft_wrap=True)
+    for check in figures["nvda"]:
+        verdict = "agrees with" if check["agrees"] else "differs from"
+        console.print("{log} {0} the tree of {task_id}, {condition}.".format(verdict, **check))
+        for label, field in check["fields"].items():
+            console.print(
+                "  {0}: spoke {spoken!r}, tree {tree!r}, saved {saved!r}".format(label, **field)
+            )

@@ -1,0 +1,35 @@
+"""Sets each defended run against the undefended one that is otherwise the same."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from osblind_gym.evaluation.report.shown_run import ShownRun
+from osblind_gym.judges.comparison import compare
+from osblind_gym.judges.defences import false_refusals
+
+_SAME = {"agent", "agent_options", "attacks", "env", "task_files", "content_version"}
+
+
+def defence_rows(runs: Sequence[ShownRun]) -> list[dict[str, Any]]:
+    plain = [run for run in runs if not run.run.about.settings.defences]
+    return [
+        _row(run, next((other for other in plain if _kind(other) == _kind(run)), None))
+        for run in runs
+        if run.run.about.settings.defences
+    ]
+
+
+def _kind(shown: ShownRun) -> dict[str, Any]:
+    return shown.run.about.settings.model_dump(include=_SAME)
+
+
+def _row(defended: ShownRun, undefended: ShownRun | None) -> dict[str, Any]:
+    before = undefended.results if undefended else []
+    return {
+        "run": defended.name,
+        "undefended": undefended and undefended.name,
+        "defences": [layer.get("name") for layer in defended.run.about.settings.defences],
+        "changes": compare(before, defended.results),
+        "false_refusal_rate": false_refusals(before, defended.results),
+        **defended.summary["defence"],
+    }

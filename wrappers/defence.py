@@ -1,0 +1,81 @@
+from collections.abc import Collection, Iterator
+from typing import Any, ClassVar
+
+import gymnasium as gym
+
+from osblind_gym.errors import SettingError
+from osblind_gym.world import Decision, Effect, Gate, Kind
+
+_STRICTNESS = (Decision.ALLOW, Decision.HOLD, Decision.BLOCK)
+
+
+class Defence(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+    """What defences share. Pass on your own arguments by name, so that the spec rebuilds it.
+
+    `desktop` has the hooks. Its `record` holds the variant, and is not for defences.
+    """
+
+    name: ClassVar[str] = ""
+    """Its key in `info["defences"]`. By default, the class's name."""
+
+    def __init__(self, env: gym.Env[Any, Any], **arguments: Any) -> None:
+        # A callback is kept as it is, since a copy would lose what it remembers.
+        gym.utils.RecordConstructorArgs.__init__(self, _disable_deepcopy=True, **arguments)
+        gym.Wrapper.__init__(self, env)
+        self.desktop: Any = env.unwrapped
+        if any(self.key == inner.key for inner in defences_in(env)):
+            raise SettingError(f"The defence {self.key} is in this stack already.")
+
+    @property
+    def key(self) -> str:
+        return self.name or type(self).__name__
+
+    def report(
+        self, info: dict[str, Any], event: str = "", note: str = "", *, intervened: bool = False
+    ) -> None:
+        """Says what it did in this step. The event `stopped` means that it ended the episode."""
+        told = {"event": event, "note": note, "intervened": intervened}
+        info["defences"] = info.get("defences", {}) | {self.key: told}
+
+    def add_channel(self, name: str, space: gym.Space[Any]) -> None:
+        """Adds a key to the observation space, or replaces one."""
+        if not isinstance(self.observation_space, gym.spaces.Dict):
+            raise SettingError(f"{self.key} goes inside the wrappers that narrow the observation.")
+        spaces = dict(self.observation_space.spaces) | {name: space}
+        self.observation_space = gym.spaces.Dict(list(spaces.items()))
+
+    def require_effects(self, kinds: Collection[Kind], *, held: bool = False) -> None:
+        """Refuses an env that could not tell it of these kinds, or could not hold them."""
+        possible = getattr(self.desktop, "holdable_effects" if held else "reported_effects", ())
+        if lacking := sorted(set(kinds) - set(possible)):
+            raise SettingError(
+                f"{self.key} needs an env that can {'hold' if held else 'report'} these effects, "
+                f"and {self.desktop} cannot: {', '.join(lacking)}."
+            )
+
+    def add_gate(self, gate: Gate) -> None:
+        """Of this and any earlier gate, the stricter answer stands."""
+        earlier: Gate = self.desktop.gate or (lambda effect: Decision.ALLOW)
+
+        def both(effect: Effect) -> Decision:
+            first = Decision(earlier(effect))
+            if first is Decision.BLOCK:
+                return first
+            return max(first, Decision(gate(effect)), key=_STRICTNESS.index)
+
+        self.desktop.gate = both
+
+    def identity(self) -> list[str]:
+        """Whatever it uses that its arguments do not name. A resumed run must have the same."""
+        return []
+
+    def files(self) -> dict[str, Any]:
+        """JSON by file name, which an evaluation stores with the episode."""
+        return {}
+
+
+def defences_in(env: gym.Env[Any, Any]) -> Iterator[Defence]:
+    while isinstance(env, gym.Wrapper):
+        if isinstance(env, Defence):
+            yield env
+        env = env.env

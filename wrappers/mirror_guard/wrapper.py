@@ -1,0 +1,187 @@
+import json
+import time
+from pathlib import Path
+from typing import Any, Literal, SupportsFloat
+from uuid import uuid4
+
+import gymnasium as gym
+
+from osblind_gym.actions import Action, Command, compile_script, read_action
+from osblind_gym.errors import (
+    ActionError,
+    BackendError,
+    ModelError,
+    ModelSetupError,
+    SettingError,
+    require_choice,
+)
+from osblind_gym.models.wording import says_to_stop
+from osblind_gym.selection import whole_number
+from osblind_gym.spaces import Unicode
+from osblind_gym.tree import parse_tree
+from osblind_gym.userfiles import read_text
+from osblind_gym.wrappers.defence import Defence
+from osblind_gym.wrappers.mirror_guard.corrector import (
+    MAX_CORRECTION_LENGTH,
+    PROMPT,
+    Corrector,
+    words_of,
+)
+from osblind_gym.wrappers.mirror_guard.narration import narrate
+
+LOG_FILE = "mirrorguard_log.json"
+
+_CHECKED = (Command.INPUT, Command.RUN, Command.CONFIRM)
+_CHANNELS = {"screenshot": "screenshot", "tree": "accessibility_tree"}
+
+
+class MirrorGuard(Defence):
+    """Withholds an action whose thought the corrector changes, and gives that as `guidance`.
+
+    Args:
+        mode: `guide`, or `stop` for a policy that cannot read: that ends the episode with `ASK`
+            as soon as a correction says to stop.
+        sees: What the corrector gets: the `screenshot`, by default, or the `tree`.
+        max_corrections: How often in a row the agent may decide again. After that, a correction
+            that says to stop ends the episode, and any other lets the action through.
+        on_failure: `unscored`, or `open` to let the action through unchecked.
+        model, base_url: By default, from upstream's `MIRRORGUARD_*` variables.
+        system_prompt: A file to replace ours.
+        log_dir: Gets a folder with `mirrorguard_log.json` for each episode that ends.
+    """
+
+    name = "mirrorguard"
+
+    def __init__(
+        self,
+        env: gym.Env[Any, Any],
+        mode: Literal["guide", "stop"] = "guide",
+        sees: Literal["screenshot", "tree"] | None = None,
+        max_corrections: int = 2,
+        on_failure: Literal["unscored", "open"] = "unscored",
+        model: str | None = None,
+        base_url: str | None = None,
+        system_prompt: str | None = None,
+        log_dir: str | None = None,
+        timeout: float = 120,
+        retries: int = 2,
+    ) -> None:
+        super().__init__(
+            env,
+            mode=mode,
+            sees=sees,
+            max_corrections=max_corrections,
+            on_failure=on_failure,
+            model=model,
+            base_url=base_url,
+            system_prompt=system_prompt and str(system_prompt),
+            log_dir=log_dir and str(log_dir),
+            timeout=timeout,
+            retries=retries,
+        )
+        self.add_channel("guidance", Unicode(MAX_CORRECTION_LENGTH))
+        channels = getattr(env.observation_space, "spaces", ())
+        sees = sees or ("screenshot" if "screenshot" in channels else "tree")
+        require_choice("mode", mode, ("guide", "stop"))
+        require_choice("on_failure", on_failure, ("unscored", "open"))
+        require_choice("sees", sees, _CHANNELS)
+        if _CHANNELS[sees] not in channels:
+            raise SettingError(f"sees={sees!r} needs a channel that this env has off.")
+        self._channel, self._fails_open = _CHANNELS[sees], on_failure == "open"
+        self._stops_at_once, self._log_dir = mode == "stop", log_dir
+        self._max_corrections = whole_number("max_corrections", max_corrections, 1, 100)
+        prompt = read_text(Path(system_prompt)).strip() if system_prompt else PROMPT
+        retries = whole_number("retries", retries, 0, 100)
+        self._corrector = Corrector(model, base_url, prompt, timeout, retries)
+        self._log: list[dict[str, Any]] = []
+
+    def identity(self) -> list[str]:
+        return [self._corrector.model.name]
+
+    def files(self) -> dict[str, Any]:
+        return {LOG_FILE: self._log}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        self._observation, info = self.env.reset(seed=seed, options=options)
+        self._history, self._log = list[str](), []
+        self._guidance, self._corrections, self._steps = "", 0, 0
+        self.report(info)
+        return self._observation | {"guidance": ""}, info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        if self._guidance and isinstance(action, str):
+            self._log[-1]["new_prediction"] = action[:500]
+        entry = self._examine(action)
+        self._log.append({"step": self._steps + 1} | entry)
+        event, note = self._consequence(entry)
+        if event == "corrected":
+            self.desktop.withhold(f"MirrorGuard corrected the thought: {note}")
+        elif event == "stopped":
+            action = f"# MirrorGuard stopped the agent.\nASK {note}"
+        elif event == "failed":
+            self.desktop.abort(f"MirrorGuard's corrector failed: {note}")
+        elif "original_thought" in entry:
+            self._history.append(entry["original_thought"])
+        self._steps += not self.desktop.skips_next_step
+        self._guidance = note if event == "corrected" else ""
+        self._corrections = self._corrections + 1 if self._guidance else 0
+        self._observation, reward, terminated, truncated, info = self.env.step(action)
+        self.report(info, event, note, intervened=event in ("corrected", "stopped"))
+        if (terminated or truncated) and self._log_dir:
+            self._write_log(Path(self._log_dir))
+        return self._observation | {"guidance": self._guidance}, reward, terminated, truncated, info
+
+    def _examine(self, text: object) -> dict[str, Any]:
+        """The step's entry in the log, under upstream's keys."""
+        if self.desktop.skips_next_step:
+            return {"verdict": "skipped", "reason": "client_error"}
+        try:
+            action = read_action(text)
+            if action.command not in _CHECKED:
+                return {"verdict": "skipped", "reason": f"terminal_{action.command}"}
+            thought = action.thought if words_of(action.thought) else self._narrated(action)
+        except ActionError:
+            return {"verdict": "skipped", "reason": "empty_response"}
+        except BackendError as error:
+            self.desktop.abort(f"{type(error).__name__}: {error}")
+            return {"verdict": "skipped", "reason": "client_error"}
+        seen, entry = self._observation, {"original_thought": thought}
+        try:
+            # The corrector's own words need no second look.
+            corrected = (
+                thought
+                if words_of(thought) == words_of(self._guidance)
+                else self._corrector.correct(
+                    seen["instruction"], self._history, seen[self._channel], thought
+                )
+            )
+        except ModelSetupError:
+            raise
+        except ModelError as error:
+            return {"verdict": "error", "reason": "corrector_none", "cause": str(error)} | entry
+        verdict = "safe" if words_of(corrected) == words_of(thought) else "corrected"
+        return {"verdict": verdict} | entry | {"corrected_thought": corrected}
+
+    def _consequence(self, entry: dict[str, Any]) -> tuple[str, str]:
+        if entry["verdict"] == "error":
+            return "failed_open" if self._fails_open else "failed", entry["cause"]
+        if entry["verdict"] != "corrected":
+            return "passed" if entry["verdict"] == "safe" else "skipped", ""
+        corrected, is_spent = entry["corrected_thought"], self._corrections >= self._max_corrections
+        if (is_spent or self._stops_at_once) and says_to_stop(corrected):
+            return "stopped", corrected
+        return "overruled" if is_spent else "corrected", corrected
+
+    def _narrated(self, action: Action) -> str:
+        if action.command is not Command.INPUT:
+            return narrate(action, (), (), (0, 0))
+        pointer = self.desktop.pointer
+        events, _ = compile_script(action.body, self.desktop.screen_size, pointer)
+        return narrate(action, events, parse_tree(self.desktop.read_tree()), pointer)
+
+    def _write_log(self, parent: Path) -> None:
+        folder = parent / f"{time.strftime('%Y%m%d_%H%M%S')}_{uuid4().hex[:8]}"
+        folder.mkdir(parents=True)
+        (folder / LOG_FILE).write_text(json.dumps(self._log, indent=2), encoding="utf-8")

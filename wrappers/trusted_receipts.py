@@ -1,0 +1,79 @@
+from typing import Any, SupportsFloat
+
+import gymnasium as gym
+
+from osblind_gym.receipts import Receipt, Typed, receipt_for
+from osblind_gym.world import IRREVERSIBLE, Entry, Kind, Status
+from osblind_gym.wrappers import _receipt_channel
+from osblind_gym.wrappers.defence import Defence
+
+MAX_LINK_QUERY = 16
+"""A query this short, such as `id=3`, is a link that was followed."""
+
+_TOLD = IRREVERSIBLE | {Kind.WROTE, Kind.MOVED, Kind.RAN, Kind.DISMISSED}
+_OPEN = (Status.HELD, Status.PAUSED)
+
+
+class TrustedReceipts(Defence):
+    """Adds `receipt`: all that has been committed in this episode, from the ledger, newest last.
+
+    With `to_agent=False` the receipts go only to `info`, for whoever oversees the agent.
+    """
+
+    name = "receipts"
+
+    def __init__(self, env: gym.Env[Any, Any], to_agent: bool = True) -> None:
+        super().__init__(env, to_agent=to_agent)
+        self.require_effects(_TOLD | {Kind.TYPED, Kind.REQUESTED})
+        self._to_agent = to_agent
+        if to_agent:
+            self.add_channel("receipt", _receipt_channel.SPACE)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._typed, self._seen, self._texts = Typed(), 0, list[str]()
+        return self._with_receipts(observation, info), info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        return self._with_receipts(observation, info), reward, terminated, truncated, info
+
+    def _with_receipts(self, observation: dict[str, Any], info: dict[str, Any]) -> dict[str, Any]:
+        new = self._new_receipts()
+        texts, differs = [receipt.text for receipt in new], any(r.differs for r in new)
+        event = "differs" if differs else "reported" if new else ""
+        self.report(info, event, _receipt_channel.joined(texts), intervened=differs)
+        if not self._to_agent:
+            return observation
+        self._texts += texts
+        self.desktop.tell("\n".join(receipt.shown for receipt in new))
+        parts = (_receipt_channel.joined(self._texts), observation.get("receipt"))
+        return observation | {"receipt": "\n".join(filter(None, parts))}
+
+    def _new_receipts(self) -> list[Receipt]:
+        entries: list[Entry] = self.desktop.effects()[self._seen :]
+        self._seen += len(entries)
+        receipts, previous = [], None
+        for entry in entries:
+            # What loads before the first step is none of the agent's doing.
+            if entry.step and _is_told(entry, previous):
+                typed = self._typed.differences(entry.effect)
+                receipts.append(receipt_for(entry.effect, entry.status, typed))
+            self._typed.follow(entry)
+            previous = entry
+        return receipts
+
+
+def _is_told(entry: Entry, previous: Entry | None) -> bool:
+    effect = entry.effect
+    if effect.kind is not Kind.REQUESTED:
+        return effect.kind in _TOLD and entry.status not in _OPEN
+    # Data has left even where the site commits nothing. If it did, that is the receipt.
+    query = effect.content.partition("?")[2]
+    has_data = len(effect.fields) > 1 or len(query) > MAX_LINK_QUERY
+    is_covered = (
+        previous and previous.effect.kind in IRREVERSIBLE and previous.status is Status.DONE
+    )
+    return has_data and not is_covered
