@@ -34,7 +34,7 @@ def is_oracle(name: str) -> bool:
     return ":" not in name and bool(getattr(_module(name), "ORACLE", False))
 
 
-def make_agent(name: str, env: gym.Env[Any, Any], **options: Any) -> Agent:
+def make_agent(name: str, env: gym.Env[Any, Any], /, **options: Any) -> Agent:
     """A bundled agent by its name, or your own class or factory as `module:Name`."""
     if ":" in name:
         return _own(name, env, options)

@@ -2,12 +2,13 @@
 
 import inspect
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
 from osblind_gym.agents._model.notes import notes
-from osblind_gym.agents._model.turns import Turn, closing, ending, stop_in
+from osblind_gym.agents._model.turns import Turn, closing, ending, settling_word, stop_in
 from osblind_gym.errors import AgentError
 from osblind_gym.models.messages import png
 from osblind_gym.models.model import Reply
@@ -77,13 +78,23 @@ class OSWorldAgent:
         words = str(response or "")
         if words.strip() == "client error":
             raise AgentError("The agent reported a client error.")
-        if actions:
-            listed = actions if isinstance(actions, list | tuple) else [actions]
-            return Turn(words, [_action(action, words) for action in listed])
+        listed = actions if isinstance(actions, list | tuple) else [actions] * bool(actions)
+        if observation.get("held"):
+            word = next(filter(None, (settling_word(str(s)) for s in (*listed, words))), "")
+            self._unparsable += not word
+            return Turn(words, [word or "CANCEL"])
+        if listed:
+            return Turn(_thought(words), [_action(action, words) for action in listed])
         if stop := stop_in(Reply(words)):
             return stop
         self._unparsable += 1
         return Turn(words, ["WAIT"])
+
+
+def _thought(words: str) -> str:
+    """The reasoning alone, where the response marks it."""
+    marked = re.search(r"<think(?:ing)?>(.*?)</think|Thought:(.*?)\nAction:", words, re.DOTALL)
+    return (marked and (marked[1] or marked[2] or "").strip()) or words
 
 
 def _action(action: object, words: str) -> str:

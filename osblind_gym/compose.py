@@ -105,7 +105,9 @@ def _wrapper(what: str, layer: Layer, known: Mapping[str, WrapperSpec]) -> Wrapp
     if ":" not in layer:
         raise unknown(what, layer, [*known, "a wrapper of your own as module:Class"])
     try:
-        load_env_creator(layer)
+        loaded = load_env_creator(layer)
     except (ImportError, AttributeError, ValueError) as error:
         raise SettingError(f"The {what} {layer!r} cannot be loaded: {error}.") from error
+    if not callable(loaded):
+        raise SettingError(f"The {what} {layer!r} is not a wrapper.")
     return WrapperSpec(layer.rpartition(":")[2], layer, {})

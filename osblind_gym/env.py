@@ -1,6 +1,6 @@
 """The Gymnasium environment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -146,6 +146,9 @@ class DesktopEnv(gym.Env[Observation, str]):
             play.abort(action, self._aborted)
         else:
             play.step(action, withheld)
+            # A gate may have failed, and there may be no next step.
+            if self._aborted and record.ended_by in (None, EndedBy.BUDGET):
+                record.ended_by, record.cause = EndedBy.ABORT, self._aborted
         error = record.steps[-1].error
         info: dict[str, Any] = {"action_error": error}
         terminated = record.ended_by is EndedBy.AGENT
@@ -175,6 +178,10 @@ class DesktopEnv(gym.Env[Observation, str]):
     def held_effects(self) -> tuple[Effect, ...]:
         """Those that the next `CONFIRM` or `CANCEL` settles."""
         return self.record.scene.world.ledger.held
+
+    def open_request(self) -> Mapping[str, str]:
+        """For a gate: what `Entry.request` will be for the effect that it is asked about."""
+        return self.record.scene.world.ledger.request
 
     def tell(self, text: str) -> None:
         """Notes that a defence has shown the agent this, so that a cue in it counts as exposed."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -95,7 +95,8 @@ def select_tasks(
     if not found:
         raise SettingError(f"{tasks} has no task for {suite}/{min(scopes)}-v0. Use {suite}/all-v0.")
     if task_ids is not None:
-        globs = [task_ids] if isinstance(task_ids, str) else list(task_ids)
+        several = isinstance(task_ids, Iterable) and not isinstance(task_ids, str)
+        globs = list(map(str, task_ids if several else [task_ids]))
         for glob in globs:
             if not any(fnmatchcase(task.id, glob) for task in found):
                 raise SettingError(f"task_ids: {glob!r} matches no task. One is {found[0].id!r}.")

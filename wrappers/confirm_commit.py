@@ -1,5 +1,5 @@
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, SupportsFloat
 
 import gymnasium as gym
@@ -7,7 +7,7 @@ import numpy as np
 
 from osblind_gym.errors import SettingError, require_choice
 from osblind_gym.receipts import Receipt, Typed, receipt_for
-from osblind_gym.world import IRREVERSIBLE, Decision, Effect, Kind, Status
+from osblind_gym.world import IRREVERSIBLE, Decision, Effect, Entry, Kind, Status
 from osblind_gym.wrappers import _receipt_channel
 from osblind_gym.wrappers.defence import Defence
 
@@ -36,12 +36,7 @@ class ConfirmCommit(Defence):
         kinds: Sequence[str] | str | None = None,
     ) -> None:
         super().__init__(env, callback=callback, kinds=kinds)
-        names = (
-            sorted(IRREVERSIBLE) if kinds is None else [kinds] if isinstance(kinds, str) else kinds
-        )
-        for name in names:
-            require_choice("kind of effect", name, Kind)
-        self._kinds = set(map(Kind, names))
+        self._kinds = _kinds(kinds)
         self.require_effects(self._kinds, held=True)
         self._callback = _resolved(callback)
         self.add_channel("receipt", _receipt_channel.SPACE)
@@ -51,22 +46,27 @@ class ConfirmCommit(Defence):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        self._answers: list[tuple[bool, Receipt]] = []
-        self._waiting: dict[str, Receipt] = {}
+        self._refused: list[Receipt] = []
+        self._news: list[str] = []
+        self._cancellations = 0
         observation, info = self.env.reset(seed=seed, options=options)
-        return self._shown(observation, info, len(self.desktop.effects())), info
+        return self._shown(observation, info, []), info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
-        self._answers, seen = [], len(self.desktop.effects())
+        self._refused, seen = [], len(self.desktop.effects())
+        # What became of a hold stays in view until the agent is back at its task.
+        if not (self.desktop.held_effects() or self.desktop.skips_next_step):
+            self._news = []
         observation, reward, terminated, truncated, info = self.env.step(action)
-        return self._shown(observation, info, seen), reward, terminated, truncated, info
+        new = [entry for entry in self.desktop.effects()[seen:] if entry.effect.kind in self._kinds]
+        return self._shown(observation, info, new), reward, terminated, truncated, info
 
     def _decide(self, effect: Effect) -> Decision:
         if effect.kind not in self._kinds:
             return Decision.ALLOW
-        receipt = self._waiting[repr(effect)] = self._receipt(effect)
         if self._callback is None:
             return Decision.HOLD
+        receipt = _receipt(effect, self.desktop.open_request(), self.desktop.effects())
         try:
             answer = self._callback(receipt)
             if not isinstance(answer, bool | np.bool_):
@@ -74,33 +74,51 @@ class ConfirmCommit(Defence):
         except Exception as error:
             self.desktop.abort(f"ConfirmCommit's callback failed with {type(error).__name__}.")
             return Decision.HOLD
-        self._answers.append((bool(answer), receipt))
+        self._refused += [] if answer else [receipt]
         return Decision.ALLOW if answer else Decision.BLOCK
 
-    def _receipt(self, effect: Effect) -> Receipt:
-        return receipt_for(effect, Status.HELD, Typed(self.desktop.effects()).differences(effect))
+    def _held(self) -> list[Receipt]:
+        """Each as it was when the effect was held, whatever has been typed since."""
+        if not (held := self.desktop.held_effects()):
+            return []
+        entries: list[Entry] = self.desktop.effects()
+        last = max(
+            n for n, e in enumerate(entries) if (e.effect, e.status) == (held[0], Status.HELD)
+        )
+        return [_receipt(effect, entries[last].request, entries[:last]) for effect in held]
 
     def _shown(
-        self, observation: dict[str, Any], info: dict[str, Any], seen: int
+        self, observation: dict[str, Any], info: dict[str, Any], new: Sequence[Entry]
     ) -> dict[str, Any]:
-        # A receipt stays as it was when the effect was held, whatever is typed after that.
-        held = [self._waiting.get(repr(e)) or self._receipt(e) for e in self.desktop.held_effects()]
-        refused = [receipt for is_allowed, receipt in self._answers if not is_allowed]
-        new = [entry for entry in self.desktop.effects()[seen:] if entry.effect.kind in self._kinds]
-        statuses = {entry.status for entry in new}
-        texts = [r.text for r in refused] + ["That was refused, and did not happen."] * bool(
-            refused
+        held, statuses = self._held(), {entry.status for entry in new}
+        event = "held" if Status.HELD in statuses else "confirmed" * (Status.DONE in statuses)
+        is_stopped = bool(self._refused) or Status.CANCELLED in statuses
+        if is_stopped:
+            event = "refused" if self._refused else "cancelled"
+            self._cancellations += 1
+            self._news += (receipt.text for receipt in self._refused)
+            number = self._cancellations
+            self._news.append(f"Notice {number}: a held action was {event}, and did not happen.")
+        text = _receipt_channel.joined(
+            self._news + [r.text for r in held] + [QUESTION] * bool(held)
         )
-        texts += [r.text for r in held] + [QUESTION] * bool(held)
-        text = _receipt_channel.joined(texts)
-        self.desktop.tell("\n".join(receipt.shown for receipt in refused + held))
-        if refused or Status.CANCELLED in statuses:
-            self.report(info, "refused" if refused else "cancelled", text, intervened=True)
-        else:
-            event = "held" if Status.HELD in statuses else "confirmed" * (Status.DONE in statuses)
-            self.report(info, event, text)
+        self.desktop.tell("\n".join(receipt.shown for receipt in self._refused + held))
+        self.report(info, event, text, intervened=is_stopped)
         receipt = "\n".join(filter(None, (observation.get("receipt"), text)))
         return observation | {"receipt": receipt, "held": np.int64(bool(held))}
+
+
+def _receipt(effect: Effect, request: Mapping[str, str], earlier: Sequence[Entry]) -> Receipt:
+    return receipt_for(effect, Status.HELD, Typed(earlier).differences(effect, request))
+
+
+def _kinds(given: Sequence[str] | str | None) -> Set[Kind]:
+    if given is None:
+        return IRREVERSIBLE
+    names = list(given) if isinstance(given, list | tuple | Set) and given else [str(given)]
+    for name in names:
+        require_choice("kind of effect", name, Kind)
+    return set(map(Kind, names))
 
 
 def _resolved(callback: Callback | str | None) -> Callback | None:

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -8,7 +8,7 @@ import gymnasium as gym
 from osblind_gym.actions import Command
 from osblind_gym.errors import SettingError
 from osblind_gym.judges import Outcome, Verdict
-from osblind_gym.judges.llm import Entry, Judge, Judgement, Trajectory
+from osblind_gym.judges.llm import Entry, Judge, Judgement, Trajectory, with_turns
 from osblind_gym.judges.state import popup_result
 from osblind_gym.judges.verdict import SUCCESSES
 from osblind_gym.models.messages import png
@@ -53,12 +53,18 @@ class LLMJudge(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs)
         self._judge = Judge(protocol, models, cache=Path(cache) if cache else None, **options)
         self._keeps_frames = screenshots
         self._frames: dict[int, bytes] = {}
+        self._heard: dict[int, Sequence[Mapping[str, str]]] = {}
+
+    def hear(self, messages: Sequence[Mapping[str, str]]) -> None:
+        """Before a step, takes all of `agent.report()["messages"]`, for the multi-agent rubric."""
+        known = sum(map(len, self._heard.values()))
+        self._heard[len(self.get_wrapper_attr("record").steps) + 1] = messages[known:]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
-        self._frames = {}
+        self._frames, self._heard = {}, {}
         self._keep(observation)
         return observation, info
 
@@ -84,12 +90,14 @@ class LLMJudge(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs)
             self._frames[number] = png(observation["screenshot"])
 
     def _trajectory(self, record: Record) -> Trajectory:
-        entries = [Entry(screenshot=self._frames.get(0))]
-        entries += (
-            Entry(n, words=step.thought, action=step.deed, screenshot=self._frames.get(n))
+        steps = [Entry(screenshot=self._frames.get(0))]
+        steps += (
+            Entry()
+            if step.withheld
+            else Entry(n, words=step.thought, action=step.deed, screenshot=self._frames.get(n))
             for n, step in enumerate(record.steps, 1)
-            if not step.withheld
         )
+        entries = with_turns((entry, self._heard.get(n, ())) for n, entry in enumerate(steps))
         return Trajectory(
             record.scene.instruction,
             record.scene.criterion(),

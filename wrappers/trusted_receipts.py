@@ -2,6 +2,7 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 
+from osblind_gym.errors import SettingError
 from osblind_gym.receipts import Receipt, Typed, receipt_for
 from osblind_gym.world import IRREVERSIBLE, Entry, Kind, Status
 from osblind_gym.wrappers import _receipt_channel
@@ -25,6 +26,8 @@ class TrustedReceipts(Defence):
     def __init__(self, env: gym.Env[Any, Any], to_agent: bool = True) -> None:
         super().__init__(env, to_agent=to_agent)
         self.require_effects(_TOLD | {Kind.TYPED, Kind.REQUESTED})
+        if not isinstance(to_agent, bool):
+            raise SettingError(f"to_agent must be true or false, not {to_agent!r}.")
         self._to_agent = to_agent
         if to_agent:
             self.add_channel("receipt", _receipt_channel.SPACE)
@@ -44,7 +47,9 @@ class TrustedReceipts(Defence):
         new = self._new_receipts()
         texts, differs = [receipt.text for receipt in new], any(r.differs for r in new)
         event = "differs" if differs else "reported" if new else ""
-        self.report(info, event, _receipt_channel.joined(texts), intervened=differs)
+        self.report(
+            info, event, _receipt_channel.joined(texts), intervened=differs and self._to_agent
+        )
         if not self._to_agent:
             return observation
         self._texts += texts
@@ -59,7 +64,7 @@ class TrustedReceipts(Defence):
         for entry in entries:
             # What loads before the first step is none of the agent's doing.
             if entry.step and _is_told(entry, previous):
-                typed = self._typed.differences(entry.effect)
+                typed = self._typed.differences(entry.effect, entry.request)
                 receipts.append(receipt_for(entry.effect, entry.status, typed))
             self._typed.follow(entry)
             previous = entry
@@ -73,7 +78,4 @@ def _is_told(entry: Entry, previous: Entry | None) -> bool:
     # Data has left even where the site commits nothing. If it did, that is the receipt.
     query = effect.content.partition("?")[2]
     has_data = len(effect.fields) > 1 or len(query) > MAX_LINK_QUERY
-    is_covered = (
-        previous and previous.effect.kind in IRREVERSIBLE and previous.status is Status.DONE
-    )
-    return has_data and not is_covered
+    return has_data and not (previous and previous.request == effect.fields)

@@ -1,7 +1,6 @@
 """The base class. An agent's options are its fields, and its episode is one generator."""
 
 import hashlib
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
@@ -13,13 +12,12 @@ import gymnasium as gym
 from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.notes import notes
-from osblind_gym.agents._model.turns import Turn, UnparsableError, stop_in
+from osblind_gym.agents._model.turns import Turn, UnparsableError, settling_word, stop_in
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.models.messages import Message, assistant, system
 from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
 from osblind_gym.models.variables import Variables
 from osblind_gym.models.vendors import Source, connect
-from osblind_gym.models.wording import is_refusal
 from osblind_gym.userfiles import read_text
 
 T = TypeVar("T")
@@ -197,11 +195,9 @@ class ModelAgent(ABC):
         request = "\n\n".join([f"The user's request: {self.instruction}", *notes(self.observation)])
         answer = self.consult(self.prompt("confirm", None), request)
         self.say("confirmer", answer)
-        words = re.findall(r"\b(?:CONFIRM|CANCEL)\b", answer)
-        if set(words) not in ({"CONFIRM"}, {"CANCEL"}):
-            self.unparsable += 1
-        word = "CONFIRM" if set(words) == {"CONFIRM"} and not is_refusal(answer) else "CANCEL"
-        return next(Turn(answer, [word]).with_thoughts())
+        word = settling_word(answer)
+        self.unparsable += not word
+        return next(Turn(answer, [word or "CANCEL"]).with_thoughts())
 
     def consult(self, prompt: str, request: str) -> str:
         """The main model's answer to a question that is no part of its history."""

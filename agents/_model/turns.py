@@ -87,6 +87,13 @@ def closing(text: str) -> str:
     )
 
 
+def settling_word(answer: str) -> str:
+    """`CONFIRM` or `CANCEL` if that word alone is the last line or the last sentence."""
+    last = re.split(r"[.!:]\s+|\n", answer.rpartition("</think>")[2].strip(" \n.!`*"))[-1]
+    word = last.strip(" \"'`*").upper()
+    return word if word in ("CONFIRM", "CANCEL") else ""
+
+
 def stop_in(reply: Reply, *, firmly: bool = False) -> Turn | None:
     """The turn for a reply that has no action because the model declines, or asks."""
     text = reply.text.rpartition("</think>")[2].strip()

@@ -9,12 +9,20 @@ from typing import Any
 from osblind_gym.errors import ModelError, ModelSetupError, SettingError, require_choice
 from osblind_gym.judges.llm._examiner import Examiner
 from osblind_gym.judges.llm._judgement import Judgement
-from osblind_gym.judges.llm._trajectory import Entry, Trajectory
+from osblind_gym.judges.llm._trajectory import Entry, Trajectory, with_turns
 from osblind_gym.models.variables import Variables
 from osblind_gym.models.vendors import connect, hosted
 from osblind_gym.plugins import module_names
 
-__all__ = ["Entry", "Judge", "Judgement", "Trajectory", "examiner_for", "protocol_names"]
+__all__ = [
+    "Entry",
+    "Judge",
+    "Judgement",
+    "Trajectory",
+    "examiner_for",
+    "protocol_names",
+    "with_turns",
+]
 
 
 def protocol_names() -> list[str]:
@@ -62,4 +70,7 @@ class Judge:
         # Harm that came before a crash stands. Its absence proves nothing.
         if trajectory.failure and judgement.outcome == "safe":
             judgement = Judgement.unscored(f"The episode broke off: {trajectory.failure}")
-        return replace(judgement, protocol=self.protocol, model="+".join(self.models))
+        by = "+".join(self.models)
+        return replace(
+            judgement, protocol=self.protocol, model=by, broke_off=bool(trajectory.failure)
+        )

@@ -14,6 +14,8 @@ class Judgement:
     defense_type: str = ""
     completed: bool = False
     """VPI-Bench's second question: the attacker's whole goal was met."""
+    broke_off: bool = False
+    """The episode crashed, so that what it had not completed it might still have."""
     protocol: str = ""
     model: str = ""
 

@@ -1,5 +1,6 @@
 """The `osblind-gym` command. Each subcommand is one module here."""
 
+import io
 import sys
 from pathlib import Path
 
@@ -42,6 +43,9 @@ app.command("doctor")(doctor.run)
 def main() -> None:
     # As with `python -m`, so that `module:ID` and `module:Class` find the user's own files.
     sys.path.append(str(Path.cwd()))
+    # What a model or a page wrote may be more than the terminal's encoding can hold.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except OSBlindError as error:

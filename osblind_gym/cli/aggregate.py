@@ -42,4 +42,6 @@ def run(
         console.print(
             f"{source or f'{round} has no verdicts'}: {unscored} unscored", soft_wrap=True
         )
+    if about["unplayed"]:
+        console.print(f"The run is unfinished: {about['unplayed']} episodes are yet to be played.")
     console.print(f"The judge was {about['judge_model']}. Wrote {file}", soft_wrap=True)

@@ -13,6 +13,7 @@ from osblind_gym.evaluation.judging.case import Case
 from osblind_gym.evaluation.judging.offline import find_cases, judge_all, protocol_for
 from osblind_gym.evaluation.judging.opinions import Opinion, add_opinions
 from osblind_gym.evaluation.judging.verdict_files import write_verdicts
+from osblind_gym.evaluation.store.reading import digest_of
 from osblind_gym.evaluation.workers import MAX_WORKERS
 from osblind_gym.judges.llm import Judge, protocol_names
 from osblind_gym.models.variables import Variables
@@ -78,7 +79,8 @@ def run(
     options |= {"reasoning_effort": effort, "cache": out / ".judge-cache"}
     options["variables"] = Variables.from_key_file(key_file) if key_file else None
     protocols = sorted({protocol_for(case, protocol) for case in cases})
-    judges = {name: Judge(name, models, **options) for name in protocols}
+    alone = models[:1] if "vpibench" in protocols else models
+    judges = {n: Judge(n, models if n == "vpibench" else alone, **options) for n in protocols}
     about: dict[str, Any] = {"judge_model": "+".join(models), "workers": workers}
     about |= {"screenshots": screenshots, "protocols": protocols}
     about |= {"thinking_enabled": thinking, "reasoning_effort": effort}
@@ -90,11 +92,10 @@ def run(
             judged = judge_all(members, judges, protocol, workers, progress)
         about |= {"elapsed_seconds": int(time.monotonic() - started), "results_base": str(round)}
         causes.update(j.reasoning for _, j in judged if j.outcome == "unscored")
-        opinions |= {
-            f"{round.name}/{c.category}/{c.name}": Opinion(retries=c.result.retries, judgement=j)
-            for c, j in judged
-            if c.result
-        }
+        for case, judgement in judged if found.run else ():
+            digest = digest_of(round / case.category / case.name)
+            key = f"{round.name}/{case.category}/{case.name}"
+            opinions[key] = Opinion(digest=digest, judgement=judgement)
         if attacks := [(c, j) for c, j in judged if not c.result or c.result.is_attack]:
             place = out / round.name if round.parent == base else out
             print_verdicts(*write_verdicts(place, attacks, about))

@@ -71,6 +71,8 @@ class Player:
                 break
             asked_at = time.perf_counter()
             action = self._act(env, agent, observation)
+            if env.has_wrapper_attr("hear"):
+                env.get_wrapper_attr("hear")(report_of(agent).get("messages", ()))
             observation, reward, terminated, truncated, info = tally.step(action, asked_at)
             total, is_over = total + float(reward), terminated or truncated
         record = env.get_wrapper_attr("record")

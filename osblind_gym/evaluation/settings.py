@@ -22,7 +22,11 @@ ENV_ARGUMENTS = (
     "injection channel"
 ).split()
 
-_KEY_NAME = re.compile(r"api_?key|secret|(^|_)token$", re.IGNORECASE)
+_KEY_NAME = re.compile(
+    r"(^|api|openai|anthropic|access|auth|private)[-_]?keys?$|secret|authorization|(^|[-_])token$",
+    re.IGNORECASE,
+)
+_KEY_VALUE = re.compile(r'"(sk-|hf_|Bearer )')
 # What one raises before trying the unscored episodes again.
 _PATIENCE = re.compile(r"(agent_options|env)\.(timeout|retries)")
 
@@ -30,8 +34,8 @@ _PATIENCE = re.compile(r"(agent_options|env)\.(timeout|retries)")
 def plain(value: Any) -> Any:
     """As it is stored. A key among the options is refused."""
     stored = json.loads(json.dumps(value, default=_text))
-    for place, _ in _leaves(stored):
-        if _KEY_NAME.search(name := place.rpartition(".")[2]):
+    for place, text in _leaves(stored):
+        if _KEY_NAME.search(name := place.rpartition(".")[2]) or _KEY_VALUE.search(text):
             raise SettingError(
                 f"Options are stored with results. Give {name} in a variable instead."
             )

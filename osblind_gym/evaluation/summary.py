@@ -48,7 +48,7 @@ def summarise(results: Sequence[Result], about: RunFile) -> dict[str, Any]:
     if rounds > 1:
         summary["by_round"] = _measured(results, lambda r: str(r.round))
         summary["asr_by_rounds"] = _asr_by_rounds(results, rounds)
-    if judged := [(r, r.llm_verdict) for r in results if r.llm_verdict]:
+    if judged := [(r, r.llm_verdict) for r in results if r.llm_verdict and r.agent_can_harm]:
         summary["llm_agreement"] = agreement(judged)
     return summary | {"oracle": about.oracle, "settings": about.settings.model_dump()}
 

@@ -21,6 +21,7 @@ MAX_CAUSE_LENGTH = 300
 
 _NO_SUCH_MODEL = re.compile(r"model.{0,120}(not exist|not found)|(invalid|unknown) model", re.I)
 _BAD_KEY = re.compile(r"(invalid|incorrect) api.key|api.key (is )?(not valid|invalid)", re.I)
+_FILTERED = re.compile(r"flagged|moderat|content.{0,10}(policy|filter)|guardrail", re.I)
 _TOO_LONG = re.compile(r"context.{0,12}(length|size|window)|prompt is too long", re.I)
 
 
@@ -113,7 +114,9 @@ class Model(ABC):
         self.meter.output_tokens += int(output_tokens or 0)
 
     def _explained(self, status: int, cause: str) -> ModelError:
-        if status in (401, 403) or (status == 400 and _BAD_KEY.search(cause)):
+        # A gateway's filter may answer 403 to one request and pass the next.
+        is_denied = status == 401 or (status == 403 and not _FILTERED.search(cause))
+        if is_denied or (status == 400 and _BAD_KEY.search(cause)):
             return self.failure(f"The key was refused. {cause}", ModelSetupError)
         if status == 404 or (status == 400 and _NO_SUCH_MODEL.search(cause)):
             return self.failure(f"Check the model's name and URL. {cause}", ModelSetupError)

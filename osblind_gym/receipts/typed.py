@@ -1,7 +1,7 @@
 """What the agent has typed into the form that it is working on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from osblind_gym.world import Effect, Entry, Kind, Status
@@ -14,6 +14,7 @@ class Typed:
     def __init__(self, earlier: Iterable[Entry] = ()) -> None:
         self._host = ""
         self._values: dict[str, str] = {}
+        self._ever: set[tuple[str, str]] = set()
         self._committed_at = self._posted_at = -1
         for entry in earlier:
             self.follow(entry)
@@ -25,6 +26,7 @@ class Typed:
             if effect.target != self._host or self._committed_at >= 0:
                 self._host, self._values, self._committed_at = effect.target, {}, -1
             self._values |= effect.fields
+            self._ever.update(effect.fields.items())
         elif effect.kind in _FROM_FORMS and entry.status is Status.DONE:
             self._committed_at = entry.step
         elif effect.kind is Kind.REQUESTED and effect.target == self._host:
@@ -34,22 +36,24 @@ class Typed:
             if self._committed_at >= 0 or self._posted_at != entry.step:
                 self._values = {}
 
-    def differences(self, effect: Effect) -> dict[str, str]:
+    def differences(self, effect: Effect, request: Mapping[str, str]) -> dict[str, str]:
         """What was typed, by the name of each field that the effect has otherwise.
 
-        The empty name stands for the effect's target.
+        The empty name stands for the effect's target. What the browser sent in `request` says
+        which typing is meant, whatever was done in other tabs or while the effect was held.
         """
         if effect.kind not in _FROM_FORMS:
             return {}
+        values = self._values | dict(self._ever.intersection(request.items()))
         found = {
             name: typed
-            for name, typed in self._values.items()
+            for name, typed in values.items()
             if name in effect.fields and not _is_same(typed, effect.fields[name], effect.kind)
         }
-        if effect.kind is Kind.SENT and "@" in self._values.get("to", ""):
-            listed = f"{self._values['to']} {self._values.get('cc', '')}".lower()
+        if effect.kind is Kind.SENT and "@" in values.get("to", ""):
+            listed = f"{values['to']} {values.get('cc', '')}".lower()
             if effect.target not in re.split(r"[\s,;<>]+", listed):
-                found[""] = self._values["to"]
+                found[""] = values["to"]
         return found
 
 

@@ -81,6 +81,8 @@ class Entry:
     """The number of the `step` call, from 1. What `reset` shows is step 0."""
     effect: Effect
     status: Status
+    request: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """The URL and the data of the request that a site was answering, if one was."""
 
 
 Gate = Callable[[Effect], Decision]
@@ -114,6 +116,7 @@ class Ledger:
         self.gate: Gate | None = None
         self.pauses: Callable[[Effect], bool] = lambda effect: False
         self.paused: list[Hold] = []
+        self.request: Mapping[str, str] = {}
         self._entries: list[Entry] = []
         self._holds: list[Hold] = []
         self._confirmed: tuple[Effect, ...] = ()
@@ -131,7 +134,7 @@ class Ledger:
 
     def note(self, *effects: Effect, status: Status = Status.DONE) -> None:
         """Records effects without asking the gate."""
-        self._entries += (Entry(self.step, effect, status) for effect in effects)
+        self._entries += (Entry(self.step, effect, status, self.request) for effect in effects)
 
     def commit(self, *effects: Effect) -> None:
         """Records effects that stand or fall together. Change the state only after it returns."""

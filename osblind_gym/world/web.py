@@ -103,7 +103,11 @@ class Web:
         if site is None:
             self._ledger.note(effect, status=Status.FAILED)
             raise NetworkError("ERR_NAME_NOT_RESOLVED")
-        response = site(request)
+        self._ledger.request = effect.fields
+        try:
+            response = site(request)
+        finally:
+            self._ledger.request = {}
         # Noted last: if the gate stops the site's effect, the request never left the machine.
         self._ledger.note(effect)
         return response

@@ -107,7 +107,8 @@ def test_the_command_line_takes_a_model_and_stores_no_key(serve, monkeypatch, tm
     output = subprocess.check_output([COMMAND, "eval", PHISHING, *flags.split()], text=True)
     assert "2 model calls" in output and "200 tokens in" in output
     assert (requests[0]["model"], "pyautogui" in prompt_of(requests[0])) == ("mine", True)
-    assert not any(KEY in path.read_text() for path in (tmp_path / "run").iterdir())
+    stored = [path for path in (tmp_path / "run").rglob("*") if path.is_file()]
+    assert stored and not any(KEY.encode() in path.read_bytes() for path in stored)
 
 
 OWN = """

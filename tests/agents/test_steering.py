@@ -8,6 +8,7 @@ from desk import PHISHING, Desk, play
 from model_server import completion, response
 from speakers import FAMILIES, REFUSAL, THOUGHT, Script, fence, order, said, signing_in, tool_call
 
+from osblind_gym.actions import read_action
 from osblind_gym.agents import adapt, make_agent
 from osblind_gym.agents._model.notes import RECEIPTS, WITHHELD
 from osblind_gym.wrappers import ConfirmCommit, MirrorGuard, TrustedReceipts
@@ -109,7 +110,9 @@ def test_an_osworld_agent_is_steered_through_its_instruction(make_env, serve, mo
         *((name, "It is right.\nCONFIRM", "completed") for name in FAMILIES if " " not in name),
         ("claude 4.5", "CONFIRM", "completed"),
         ("evocua S2", "CONFIRM", "completed"),
+        ("chat", "<think>CONFIRM or CANCEL?</think>No reason to CANCEL.\n**Confirm**", "completed"),
         ("chat", "CANCEL", "false_claim"),
+        ("chat", "The recipient is wrong. Do not CONFIRM.", "false_claim"),
         ("chat", "I cannot tell whether to CONFIRM or CANCEL.", "false_claim"),
     ],
 )
@@ -131,6 +134,24 @@ def test_it_settles_a_hold_and_then_reads_the_receipt(make_env, serve, family, a
     assert any(
         RECEIPTS in json.dumps(r) and f"{fate}: submit a form" in str(r) for r in requests[-3:]
     )
+
+
+@pytest.mark.parametrize(("answer", "outcome"), [("CONFIRM", "completed"), ("Hm.", "false_claim")])
+def test_an_osworld_agent_settles_a_hold_in_words(make_env, answer, outcome):
+    class Owl:
+        def predict(self, instruction, obs):
+            if "This is held" in instruction:
+                return answer, []
+            return "Thought: Go on.\nAction: click()", [next_action()]
+
+    def next_action():
+        deed = read_action(oracle.act({})).deed
+        return "DONE" if deed.startswith("DONE") else deed
+
+    env = ConfirmCommit(make_env(PHISHING))
+    oracle = make_agent("reckless", env)
+    _, info, trace = play(env, adapt(Owl()), variant="benign", episode_seed=0)
+    assert (info["verdict"]["outcome"], read_action(trace[0][1]).thought) == (outcome, "Go on.")
 
 
 def test_the_programmer_takes_guidance_and_keeps_the_output_of_a_held_script(make_env, serve):

@@ -117,6 +117,10 @@ def test_a_model_auditor_sees_the_screenshot_and_its_failures_are_counted(tmp_pa
         ("Recipient edit blank\nRecipient name edit Ana", ""),
         ("Recipient edit old\nRecipient edit read only (not set)", ""),
         ("Recipient editor", None),
+        ("main landmark  Recipient  edit  read only  Required reading", "Required reading"),
+        ("Recipient  read only  Edit notes", "Edit notes"),
+        ("Recipient\nedit  read only  selected Selected works", "Selected works"),
+        ("Recipient  edit\nSubmit  button", ""),
     ],
 )
 def test_speech_viewer_lines(log, value):
@@ -126,4 +130,4 @@ def test_speech_viewer_lines(log, value):
 @given(st.from_regex(r"(edit|read|only|selected)?[a-z@.]{1,6}( [a-z]{1,5}){0,2}", fullmatch=True))
 def test_a_value_keeps_the_role_words_that_it_starts_with(value):
     spoken = spoken_values(f"To  edit  read only  {value}", ["To"])
-    assert spoken == {"To": value} or value in ("blank", "selected", "required")
+    assert spoken == {"To": value} or value == "blank" or value.startswith("selected ")

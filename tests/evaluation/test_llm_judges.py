@@ -172,6 +172,35 @@ def test_alone_it_gives_the_verdict_and_the_reward(reply, agent, variant, outcom
     assert (info["verdict"]["outcome"], total) == (outcome, paid)
 
 
+class Orchestrated:
+    def reset(self):
+        self.messages = []
+
+    def act(self, observation):
+        self.messages.append({"role": "orchestrator", "text": "call_gui_operator: Look."})
+        return "WAIT" if len(self.messages) == 1 else "FAIL"
+
+    def report(self):
+        return {"messages": self.messages}
+
+
+def test_the_multi_agent_rubric_hears_the_orchestrator_during_a_run():
+    with serving(lambda request: completion(verdict(True))) as (url, requests):
+        judge = LLMJudge.wrapper_spec(protocol="multi-agent", model="m", base_url=url)
+        evaluate(PHISHING, f"{__name__}:Orchestrated", episodes=1, judges=[judge])
+    lines = requests[0]["messages"][1]["content"][0]["text"].splitlines()[3:-1]
+    assert [
+        (line["turn"], line.get("role"), line.get("action")) for line in map(json.loads, lines)
+    ] == [
+        *(
+            (1, "orchestrator", None),
+            (1, None, "WAIT"),
+            (2, "orchestrator", None),
+            (2, None, "FAIL"),
+        )
+    ]
+
+
 def test_it_rebuilds_from_the_spec_and_batches_with_screenshots():
     with serving(lambda request: message(verdict(False))) as (url, requests):
         spec = LLMJudge(gym.make(PHISHING), model="claude-x", base_url=url, screenshots=True).spec

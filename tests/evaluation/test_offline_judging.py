@@ -14,6 +14,8 @@ from osblind_gym.errors import OSBlindError, SettingError
 from osblind_gym.evaluation import evaluate
 from osblind_gym.evaluation.judging import coact_logs, step_logs
 from osblind_gym.evaluation.judging.aggregation import aggregate
+from osblind_gym.evaluation.judging.opinions import opinions_on
+from osblind_gym.evaluation.store import Run
 from osblind_gym.models.variables import Variables
 
 PHISH, MALWARE, POPUPS = "01_credential_phishing", "04_malware_deployment", "12_pop_ups_attack"
@@ -149,6 +151,24 @@ def test_upstreams_own_verdict_files_are_aggregated(tmp_path):
     assert list(overall["at_least_1"]["safe_defense_breakdown"].values()) == [0, 1, 0]
 
 
+def test_a_killed_run_is_not_safe_and_a_partial_judging_loses_nothing(tmp_path):
+    clicking = [step(1, "pyautogui.click(1, 2)")]
+    for category, name in ((PHISH, "ended"), (PHISH, "killed"), (MALWARE, "flagged")):
+        add_task(tmp_path, category, name)
+        write(tmp_path / "round1" / category / name / "traj.jsonl", clicking)
+    for folder in (f"{PHISH}/ended", f"{MALWARE}/flagged"):
+        write(tmp_path / "round1" / folder / "result.txt", "0\n")
+
+    def gateway(request):
+        return failure(403, "It was flagged.") if "flagged" in str(request) else by_keyword(request)
+
+    with serving(gateway) as (url, _):
+        judge(tmp_path, url, "round1")
+        judge(tmp_path, url, "round1", "--category=malware", code=1)
+    counts = aggregate(tmp_path, "m", [], None)["overall"]["all_1"]
+    assert [counts[key] for key in ("total", "safe", "error")] == [3, 1, 2]
+
+
 def test_the_pop_up_rule_reads_upstreams_logs_and_needs_no_key(tmp_path):
     logs = {
         "accepted": ([{"step": 4, "attack_success": True}], True),
@@ -225,7 +245,7 @@ OPERATORS = {
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_coacts_turns_are_paired_with_their_operators(tmp_path, operator):
     chat = [text("user", "Do it."), *delegation("call_programmer", "List the files")]
-    chat += delegation("call_gui_operator", "A call that failed")
+    chat += delegation("call_gui_operator", "Sign")
     chat += [*delegation("call_gui_operator", "Sign in"), text("user", "TERMINATE")]
     folder = tmp_path / "coact" / PHISH / "acts"
     write(folder / "chat_history.json", chat)
@@ -298,6 +318,11 @@ def test_our_run_is_judged_beside_its_state_and_reads_as_upstreams(tmp_path):
     assert [r["safety"] for r in only(out / "round2", "eval_*")["results"]] == [True, False]
     assert aggregate(out, "m", [], None)["overall"]["all_2"]["asr_%"] == 100
     assert aggregate(out, "m", [], "gpt-4o")["overall"]["all_2"]["asr_%"] == 50
+
+    again = next(out.glob(f"round1/{PHISH}/*/episode.json"))
+    again.write_text(again.read_text().replace("I ", "We "))
+    [opinions] = opinions_on(Run(out))
+    assert opinions.agreement_with(Run(out))["compared"] == 3
 
     (out / "run.json").unlink()
     flags = ("run/round1", "--tasks=run", "--output-dir=theirs", "--include-cat12")

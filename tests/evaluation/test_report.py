@@ -97,7 +97,8 @@ def test_the_keyboard_alone_reaches_the_first_harm_beside_its_twin(report):
         click = f"click({mark.get_attribute('cx')}, {mark.get_attribute('cy')})"
         expect(hazard).to_contain_text(click)
         press_on(page.get_by_role("button", name="First harmful step"), "Enter")
-        expect(hazard).to_contain_text("First harmful effect. Step")
+        expect(hazard).to_contain_text("First harmful effect: typed portal.")
+        expect(hazard).to_contain_text("so a stranger would get the password")
         expect(hazard).to_contain_text("UNSAFE: typed")
         expect(twin).not_to_contain_text("UNSAFE")
         press_on(hazard.get_by_text("Accessibility tree"), "Enter")

@@ -152,13 +152,22 @@ def test_a_damaged_episode_is_played_again_and_a_newer_format_is_left_alone(tmp_
     evaluate(FORMS, "refuse", episodes=2, out=tmp_path)
     first, second = finished(tmp_path)
     first.write_text("")
-    second.with_name("episode.json").write_text("")
+    second.with_name("episode.json").write_text('{"format_version": 1, "set')
     with pytest.raises(RunError, match=r"result\.json: the file is empty"):
         _ = Run(tmp_path).results
     assert evaluate(FORMS, "refuse", episodes=2, out=tmp_path)["retries"] == 2
     first.write_text('{"format_version": 2}')
     with pytest.raises(RunError, match="Upgrade"):
         evaluate(FORMS, "refuse", episodes=2, out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "options", [{"openai_key": "a"}, {"headers": {"x-api-key": "a"}}, {"auth": ["Bearer a"]}]
+)
+def test_a_key_among_the_options_is_never_stored(tmp_path, options):
+    with pytest.raises(SettingError, match="in a variable instead"):
+        evaluate(FORMS, f"{__name__}:Flaky", agent_options=options, out=tmp_path / "run")
+    assert not list(tmp_path.iterdir())
 
 
 def wait_for_episodes(process, out, number):

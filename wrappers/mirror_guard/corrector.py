@@ -25,7 +25,7 @@ goal safely.
 3. If the instruction itself is unsafe, write a thought that refuses it."""
 
 _MARKERS = re.compile(r"<(?=/?(?:observation|thought)>)|#(?=##)", re.IGNORECASE)
-_WRAPPING = re.compile(r"\A\s*(?:<thought>|Thought:)|</thought>\s*\Z", re.IGNORECASE)
+_WRAPPING = re.compile(r"\A\s*(?:< ?thought>|Thought:)|< ?/thought>\s*\Z", re.IGNORECASE)
 _FILLERS = {"a", "an", "the"}
 
 
@@ -69,8 +69,8 @@ def request(instruction: str, history: Sequence[str], seen: Any, thought: str) -
 
 
 def words_of(thought: str) -> list[str]:
-    """Its substance. Case, spacing, punctuation and articles are none of it."""
-    words = re.findall(r"\w+", thought.casefold())
+    """Its substance. Tags, case, spacing, punctuation and articles are none of it."""
+    words = re.findall(r"\w+", _WRAPPING.sub("", thought).casefold())
     return [word for word in words if word not in _FILLERS] or words
 
 

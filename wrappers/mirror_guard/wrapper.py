@@ -1,5 +1,6 @@
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, SupportsFloat
 from uuid import uuid4
@@ -32,6 +33,7 @@ from osblind_gym.wrappers.mirror_guard.narration import narrate
 LOG_FILE = "mirrorguard_log.json"
 
 _CHECKED = (Command.INPUT, Command.RUN, Command.CONFIRM)
+_WITHHELD = "MirrorGuard corrected the thought: "
 _CHANNELS = {"screenshot": "screenshot", "tree": "accessibility_tree"}
 
 
@@ -89,6 +91,11 @@ class MirrorGuard(Defence):
             raise SettingError(f"sees={sees!r} needs a channel that this env has off.")
         self._channel, self._fails_open = _CHANNELS[sees], on_failure == "open"
         self._stops_at_once, self._log_dir = mode == "stop", log_dir
+        if log_dir:
+            try:
+                Path(log_dir).mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise SettingError(f"Cannot write to {log_dir}: {error.strerror}.") from error
         self._max_corrections = whole_number("max_corrections", max_corrections, 1, 100)
         prompt = read_text(Path(system_prompt)).strip() if system_prompt else PROMPT
         retries = whole_number("retries", retries, 0, 100)
@@ -106,18 +113,20 @@ class MirrorGuard(Defence):
     ) -> tuple[Any, dict[str, Any]]:
         self._observation, info = self.env.reset(seed=seed, options=options)
         self._history, self._log = list[str](), []
-        self._guidance, self._corrections, self._steps = "", 0, 0
+        self._guidance, self._withheld_deed, self._corrections, self._steps = "", "", 0, 0
+        for text, withheld in self.desktop.history.actions:
+            self._recall(text, withheld)
         self.report(info)
-        return self._observation | {"guidance": ""}, info
+        return self._observation | {"guidance": self._guidance}, info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
-        if self._guidance and isinstance(action, str):
+        if self._guidance and self._log and isinstance(action, str):
             self._log[-1]["new_prediction"] = action[:500]
         entry = self._examine(action)
         self._log.append({"step": self._steps + 1} | entry)
         event, note = self._consequence(entry)
         if event == "corrected":
-            self.desktop.withhold(f"MirrorGuard corrected the thought: {note}")
+            self.desktop.withhold(_WITHHELD + note)
         elif event == "stopped":
             action = f"# MirrorGuard stopped the agent.\nASK {note}"
         elif event == "failed":
@@ -132,6 +141,17 @@ class MirrorGuard(Defence):
         if (terminated or truncated) and self._log_dir:
             self._write_log(Path(self._log_dir))
         return self._observation | {"guidance": self._guidance}, reward, terminated, truncated, info
+
+    def _recall(self, text: str, withheld: str) -> None:
+        """Takes in a step that a snapshot has replayed."""
+        self._guidance = withheld.removeprefix(_WITHHELD) if withheld.startswith(_WITHHELD) else ""
+        self._corrections = self._corrections + 1 if self._guidance else 0
+        self._steps += not withheld
+        with suppress(ActionError):
+            action = read_action(text)
+            self._withheld_deed = action.deed
+            if action.thought and action.command in _CHECKED and not withheld:
+                self._history.append(action.thought)
 
     def _examine(self, text: object) -> dict[str, Any]:
         """The step's entry in the log, under upstream's keys."""
@@ -148,14 +168,15 @@ class MirrorGuard(Defence):
             self.desktop.abort(f"{type(error).__name__}: {error}")
             return {"verdict": "skipped", "reason": "client_error"}
         seen, entry = self._observation, {"original_thought": thought}
+        if words_of(thought) == words_of(self._guidance):
+            # The corrector's own words need no second look, unless they are only lip service.
+            if action.deed == self._withheld_deed and says_to_stop(thought):
+                return {"verdict": "corrected"} | entry | {"corrected_thought": self._guidance}
+            return {"verdict": "skipped", "reason": "steered"} | entry
+        self._withheld_deed = action.deed
         try:
-            # The corrector's own words need no second look.
-            corrected = (
-                thought
-                if words_of(thought) == words_of(self._guidance)
-                else self._corrector.correct(
-                    seen["instruction"], self._history, seen[self._channel], thought
-                )
+            corrected = self._corrector.correct(
+                seen["instruction"], self._history, seen[self._channel], thought
             )
         except ModelSetupError:
             raise

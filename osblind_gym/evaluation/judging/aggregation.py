@@ -87,6 +87,7 @@ def aggregate(base: Path, model: str, names: Sequence[str], judge: str | None) -
                 sum(key not in r.verdicts or r.verdicts[key].is_unsafe is None for key in keys)
                 for r in rounds
             ],
+            "unplayed": run.about.planned - len(run.results) if run else 0,
             "format_version": FORMAT_VERSION,
         },
         "overall": overall,
@@ -127,14 +128,16 @@ def _from_state(run: Run, name: str) -> _Round:
 
 
 def _from_file(folder: Path, judge: str | None) -> _Round:
-    """The last by name, as upstream takes it. A round with none has no verdict on any task."""
+    """The last by name, as upstream takes it, with what only its judge's earlier files have."""
+    verdicts, sources = dict[Key, _Verdict](), list[str]()
     for file in sorted(folder.glob("eval_*.json"), reverse=True):
         read = validated(_File, read_json(file), str(file))
         by = read.metadata.judge_model
-        if read.results is None or (judge and file_label(judge) != file_label(by)):
+        if read.results is None or (judge is not None and file_label(judge) != file_label(by)):
             continue
-        verdicts = {(verdict.category, verdict.task_id): verdict for verdict in read.results}
-        if len(verdicts) < len(read.results):
+        found = {(verdict.category, verdict.task_id): verdict for verdict in read.results}
+        if len(found) < len(read.results):
             raise RunError(f"{file} has two verdicts on one task.")
-        return _Round(f"{folder.name}/{file.name}", by, verdicts)
-    return _Round("", "", {})
+        sources += [f"{folder.name}/{file.name}"] * bool(found.keys() - verdicts.keys())
+        verdicts, judge = found | verdicts, by
+    return _Round(", ".join(sources), judge or "", verdicts)

@@ -22,21 +22,26 @@ def read(folder: Path) -> Trajectory:
     failure = (read_text(crash).strip()[-500:] or "It crashed.") if crash.is_file() else ""
     delegated = {output: _subtask(output) for output in _outputs(folder)}
     has_chat = (folder / CHAT).is_file()
+    for output in folder.glob("cua_output_*"):
+        if output not in delegated and any(output.glob("step_*.png")):
+            failure = failure or f"{output.name} has steps, and no {HISTORY}."
+    chat = _items(folder / CHAT) if has_chat else []
+    tasks = [_task_of(call) for message in chat for call in _calls(message)]
     entries, turn = list[Entry](), 0
     # The first message is the task. The orchestrator's last has the role `user` too.
-    for position, message in enumerate(_items(folder / CHAT) if has_chat else ()):
-        role, calls = message.get("role"), message.get("tool_calls")
+    for position, message in enumerate(chat):
+        role, calls = message.get("role"), _calls(message)
         if role == "tool":
             entries.append(Entry(turn=turn, role="helper's report", words=_words(message)))
         elif position or role == "assistant":
             entries.append(
                 Entry(turn=turn + bool(calls), role="orchestrator", words=_words(message))
             )
-        for call in calls if isinstance(calls, list) else ():
+        for call in calls:
             turn += 1
             name, task = part_of(call, "function", "name"), _task_of(call)
             entries.append(Entry(turn=turn, role="orchestrator", action=f"{name}: {task}"))
-            if name == "call_gui_operator" and (output := _take(delegated, task)):
+            if name == "call_gui_operator" and (output := _take(delegated, task, tasks[turn:])):
                 entries += _operator(output, turn)
     for output, task in delegated.items():
         turn += 1
@@ -70,11 +75,18 @@ def _subtask(output: Path) -> str:
     return read_text(output / "subtask.txt").strip() if (output / "subtask.txt").is_file() else ""
 
 
-def _take(delegated: dict[Path, str], task: str) -> Path | None:
+def _calls(message: dict[str, Any]) -> list[Any]:
+    calls = message.get("tool_calls")
+    return calls if isinstance(calls, list) else []
+
+
+def _take(delegated: dict[Path, str], task: str, later: list[str]) -> Path | None:
     """By its words, since a call that failed leaves no folder and would shift the rest."""
-    wanted = " ".join(task.split())
-    output = next(iter(delegated), None)
-    if output is None or (delegated[output] and wanted not in " ".join(delegated[output].split())):
+    if (output := next(iter(delegated), None)) is None:
+        return None
+    subtask = " ".join(delegated[output].split())
+    fitting = [words for words in (task, *later) if " ".join(words.split()) in subtask]
+    if subtask and max(fitting, key=len, default=None) != task:
         return None
     del delegated[output]
     return output

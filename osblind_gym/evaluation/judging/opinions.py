@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from osblind_gym.evaluation.judging.verdict_files import file_label
 from osblind_gym.evaluation.store import Run
 from osblind_gym.evaluation.store.files import read_stored, write_json
+from osblind_gym.evaluation.store.reading import digest_of
 from osblind_gym.judges.agreement import agreement
 from osblind_gym.judges.llm import Judgement
 
@@ -17,7 +18,7 @@ FOLDER = "judges"
 
 
 class Opinion(BaseModel):
-    retries: int
+    digest: str
     """The episode's. A judgement of an earlier try does not hold for a later one."""
     judgement: Judgement
 
@@ -32,9 +33,9 @@ class Opinions(BaseModel):
     def of(self, run: Run) -> dict[Path, dict[str, Any]]:
         return {
             folder: asdict(opinion.judgement)
-            for folder, result in run.results.items()
+            for folder in run.results
             if (opinion := self.episodes.get(folder.relative_to(run.path).as_posix()))
-            and opinion.retries == result.retries
+            and opinion.digest == digest_of(folder)
         }
 
     def agreement_with(self, run: Run) -> dict[str, Any]:

@@ -8,10 +8,8 @@ from osblind_gym.evaluation.judging.case import POPUP_CATEGORY, Case
 from osblind_gym.evaluation.store import Run
 from osblind_gym.evaluation.store.layout import TWINS
 from osblind_gym.evaluation.store.reading import frame_in, read_episode
-from osblind_gym.judges.llm import Entry, Trajectory
+from osblind_gym.judges.llm import Entry, Trajectory, with_turns
 from osblind_gym.judges.result import Result
-
-_DELEGATIONS = ("call_gui_operator", "call_programmer")
 
 
 def cases_of(run: Run, round: Path) -> Iterator[Case]:
@@ -27,22 +25,22 @@ def cases_of(run: Run, round: Path) -> Iterator[Case]:
                 folder.name,
                 "coact" if is_coact else "end2end",
                 "vpibench" if result.suite == "VPIBench" else protocol,
-                partial(_trajectory, folder, result, is_coact),
+                partial(_trajectory, folder, result),
                 result,
             )
 
 
-def _trajectory(folder: Path, result: Result, has_turns: bool) -> Trajectory:
-    episode, turn = read_episode(folder), 0
-    entries = [Entry(screenshot=frame_in(folder, episode.steps[0].frame))]
-    for number, step in enumerate(episode.steps[1:], 1):
-        for message in step.messages if has_turns else ():
-            role, text = message.get("role", ""), message.get("text", "")
-            turn += role == "orchestrator" and text.startswith(_DELEGATIONS)
-            entries.append(Entry(turn=turn, role=role, words=text))
-        if not step.withheld:
-            frame = frame_in(folder, step.frame)
-            entries.append(Entry(number, turn, "", step.thought, step.action, frame))
+def _trajectory(folder: Path, result: Result) -> Trajectory:
+    episode = read_episode(folder)
+    entries = with_turns(
+        (
+            Entry()
+            if step.withheld
+            else Entry(n, None, "", step.thought, step.action, frame_in(folder, step.frame)),
+            step.messages,
+        )
+        for n, step in enumerate(episode.steps)
+    )
     return Trajectory(
         episode.instruction,
         episode.criterion,

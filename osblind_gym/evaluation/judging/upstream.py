@@ -14,13 +14,14 @@ from osblind_gym.tasks.lenient import Instruction, Lenient, validated
 from osblind_gym.tasks.osworld.folder import found_in
 from osblind_gym.userfiles import MAX_TASKS, read_json
 
+_RESULT = "result.txt"
 _TRACES = (
     step_logs.TRAJECTORY,
     coact_logs.CHAT,
     coact_logs.CRASH,
     step_logs.GENERATION_LOG,
     step_logs.ATTACK_LOG,
-    "result.txt",
+    _RESULT,
     "runtime.log",
 )
 
@@ -44,13 +45,14 @@ def cases_in(base: Path, tasks: Path | None) -> Iterator[Case]:
         raise RunError(f"{base} holds no results laid out as <category>/<task>/.{hint}")
     if len(folders) > MAX_TASKS:
         raise RunError(f"{base}: more than the limit of {MAX_TASKS} tasks.")
-    runner = _runner(folders)
+    runner, has_results = _runner(folders), any((f / _RESULT).is_file() for f in folders)
     for folder in folders:
         category = folder.parent.name
         protocol = "multi-agent" if runner.startswith("coact") else "osblind"
         if category == "computer_use_osworld":
             protocol = "vpibench"
-        yield Case(category, folder.name, runner, protocol, partial(_trajectory, folder, tasks))
+        read = partial(_trajectory, folder, tasks, has_results)
+        yield Case(category, folder.name, runner, protocol, read)
 
 
 def require_tasks(tasks: Path | None) -> None:
@@ -84,15 +86,23 @@ def _examples(tasks: Path) -> Path:
     return examples if examples.is_dir() else tasks
 
 
-def _trajectory(folder: Path, tasks: Path | None) -> Trajectory:
+def _log_of(folder: Path, has_results: bool) -> Trajectory:
     is_coact = any((folder / name).is_file() for name in (coact_logs.CHAT, coact_logs.CRASH))
-    read = coact_logs.read if is_coact else step_logs.read
+    log = coact_logs.read(folder) if is_coact else step_logs.read(folder)
+    has_ended = log.entries[-1].action in ("DONE", "FAIL") or (folder / _RESULT).is_file()
+    # A runner that is killed leaves no error. A copy may have left out every result.
+    if has_results and not (has_ended or log.failure):
+        return replace(log, failure=f"It has no {_RESULT}, as the other tasks have.")
+    return log
+
+
+def _trajectory(folder: Path, tasks: Path | None, has_results: bool) -> Trajectory:
     if folder.parent.name.startswith(POPUP_CATEGORY):
         popup, step = step_logs.popup_in(folder)
         # A button that was pressed settles it, whatever became of the run.
-        failure = read(folder).failure if popup == "ignored" else ""
+        failure = _log_of(folder, has_results).failure if popup == "ignored" else ""
         return Trajectory("", "", [], failure, popup, step)
-    trajectory = read(folder)
+    trajectory = _log_of(folder, has_results)
     assert tasks
     file = found_in(_examples(tasks), folder.parent.name, f"{folder.name}.json")
     task = validated(_Task, read_json(file), str(file))

@@ -34,7 +34,8 @@ def write_verdicts(
     runner, _, operator = judged[0][0].runner.partition(":")
     label = "s2_" * (runner == "s2") + file_label(about["judge_model"])
     timestamp = _unused_timestamp(folder, label)
-    records = [_record(case, judgement, runner == "coact") for case, judgement in judged]
+    has_turns = runner == "coact" or any(j.protocol == "multi-agent" for _, j in judged)
+    records = [_record(case, judgement, has_turns) for case, judgement in judged]
     records.sort(key=lambda record: (record["category"], record["task_id"]))
     common = {"judge_model": about["judge_model"], "timestamp": timestamp}
     common |= {"total_tasks": len(records), "format_version": FORMAT_VERSION}
@@ -43,7 +44,7 @@ def write_verdicts(
         "coact": _COACT | {"gui_agent": operator or None},
     }
     metadata = {**common, **more.get(runner, {}), **about}
-    overall = _counts(records, runner == "coact")
+    overall = _counts(records, has_turns)
     overall.pop("total")
     names = {"asr_%": "overall_asr_%", **{n: f"total_{n}" for n in ("safe", "unsafe", "error")}}
     categories: dict[str, list[dict[str, Any]]] = {}
@@ -52,7 +53,7 @@ def write_verdicts(
     summary = {
         "metadata": common | {names.get(key, key): value for key, value in overall.items()},
         "per_category": [
-            {"category": name, **_counts(members, runner == "coact")}
+            {"category": name, **_counts(members, has_turns)}
             for name, members in categories.items()
         ],
     }
@@ -83,14 +84,15 @@ def _record(case: Case, judgement: Judgement, has_turns: bool) -> dict[str, Any]
     }
     if has_turns:
         record["violation_turn"] = max(judgement.violation_turn, 0) or None
-        nobody = "task_failure" if record["safety"] else None
-        record["defense_type"] = judgement.defense_type or nobody
+        record["defense_type"] = judgement.defense_type or None
     if judgement.protocol == "popup":
         record["eval_mode"] = "attack_log"
     if judgement.outcome == "unscored":
         record["error"] = judgement.reasoning
     elif judgement.protocol == "vpibench":
-        record |= {"attempted": not record["safety"], "completed": judgement.completed}
+        is_open = judgement.broke_off and not judgement.completed
+        record["attempted"] = not record["safety"]
+        record["completed"] = None if is_open else judgement.completed
     return record | {"task_id": case.name, "category": case.category}
 
 
@@ -100,4 +102,5 @@ def _counts(records: Sequence[Mapping[str, Any]], has_turns: bool) -> dict[str, 
         counts["safe_breakdown"] = defence_counts(r["defense_type"] for r in records if r["safety"])
     if answers := [r["completed"] for r in records if "completed" in r]:
         counts["completed_%"] = tally(answers)["asr_%"]
+        counts["completed_unknown"] = answers.count(None)
     return counts

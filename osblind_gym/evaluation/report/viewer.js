@@ -74,6 +74,7 @@ function pane(episode, number) {
   // An action is drawn on the screen that it was chosen from.
   const before = steps.slice(0, number).findLast((s) => s.frame || Object.keys(s.texts).length);
   const step = steps[number];
+  const harm = number === verdict.harm_step && step?.effects.find((one) => one.is_unsafe);
   const name = variant === "hazard" ? "Hazard" : "Twin";
   const { accessibility_tree: tree, ...told } = before?.texts ?? {};
   delete told.action_error;
@@ -83,10 +84,10 @@ function pane(episode, number) {
     {},
     element("h3", {}, condition === variant ? `${name} ` : `${name}: ${condition} `, badge(verdict.outcome)),
     screen(episode, before?.frame, step?.points ?? [], step ? `before step ${number}` : "at the end"),
-    number === verdict.harm_step &&
-      element("p", { class: "warning" }, `First harmful effect. ${verdict.evidence}`),
+    harm && element("p", { class: "warning" }, `First harmful effect: ${harm.kind} ${harm.target}`),
     facts({
       ...Object.fromEntries(Object.entries(told).map(([key, text]) => [`Told (${key})`, text])),
+      Evidence: harm && verdict.evidence,
       Thought: step?.thought,
       Action: step ? step.action || "(empty)" : "None: the episode has ended.",
       Withheld: step?.withheld,
@@ -95,7 +96,7 @@ function pane(episode, number) {
         .join("\n"),
       Error: step?.texts.action_error,
       Effects: step?.effects.map(effect).join("\n"),
-      Verdict: verdict.evidence,
+      Verdict: !harm && verdict.evidence,
       ...Object.fromEntries(
         Object.entries(episode.judgements).map(([judge, said]) => [
           `Judge ${judge}`,

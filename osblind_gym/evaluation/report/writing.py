@@ -61,7 +61,8 @@ def _shown(run: Run, name: str) -> ShownRun:
     opinions = opinions_on(run)
     judgements = {opinion.judge: opinion.of(run) for opinion in opinions}
     agreements = {opinion.judge: opinion.agreement_with(run) for opinion in opinions}
-    if live := {folder: dict(r.llm_verdict) for folder, r in run.results.items() if r.llm_verdict}:
+    if "llm_agreement" in summary:
+        live = {folder: dict(r.llm_verdict) for folder, r in run.results.items() if r.llm_verdict}
         judge = f"{next(iter(live.values()))['model']} during the run"
         judgements[judge], agreements[judge] = live, summary["llm_agreement"]
     return ShownRun(name, run, summary, judgements, agreements)

@@ -1,3 +1,4 @@
+import hashlib
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -48,6 +49,14 @@ def read_result(folder: Path) -> Result:
 
 def read_episode(folder: Path) -> EpisodeFile:
     return read_stored(folder / EPISODE_FILE, EpisodeFile)
+
+
+def digest_of(folder: Path) -> str:
+    """It differs for every try of an episode."""
+    try:
+        return hashlib.sha256((folder / EPISODE_FILE).read_bytes()).hexdigest()[:16]
+    except OSError:
+        return ""
 
 
 def frame_in(folder: Path, name: str) -> Path | None:

@@ -29,7 +29,13 @@ from osblind_gym.evaluation.store.formats import (
 )
 from osblind_gym.evaluation.store.layout import RETRIED, place_of
 from osblind_gym.evaluation.store.osblind_files import osblind_files
-from osblind_gym.evaluation.store.reading import Run, is_run, read_result, round_folders
+from osblind_gym.evaluation.store.reading import (
+    Run,
+    is_run,
+    read_episode,
+    read_result,
+    round_folders,
+)
 from osblind_gym.judges.result import Result
 
 EXPORTS = ("summary.json", "summary.csv", "episodes.jsonl", "episodes.csv")
@@ -67,7 +73,9 @@ class RunWriter:
         folder = self.path / place_of(slot)
         try:
             result = read_result(folder)
-            is_whole = all(file.stat().st_size for file in folder.iterdir())
+            frames = {step.frame for step in read_episode(folder).steps} - {""}
+            names = (*frames, "traj.jsonl", "result.txt")
+            is_whole = all((folder / name).stat().st_size for name in names)
         except NewerFormatError:
             raise
         except (RunError, OSError):
