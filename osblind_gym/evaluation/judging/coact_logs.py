@@ -22,9 +22,9 @@ def read(folder: Path) -> Trajectory:
     failure = (read_text(crash).strip()[-500:] or "It crashed.") if crash.is_file() else ""
     delegated = {output: _subtask(output) for output in _outputs(folder)}
     has_chat = (folder / CHAT).is_file()
-    for output in folder.glob("cua_output_*"):
-        if output not in delegated and any(output.glob("step_*.png")):
-            failure = failure or f"{output.name} has steps, and no {HISTORY}."
+    for kept in folder.glob("cua_output_*"):
+        if kept not in delegated and any(kept.glob("step_*.png")):
+            failure = failure or f"{kept.name} has steps, and no {HISTORY}."
     chat = _items(folder / CHAT) if has_chat else []
     tasks = [_task_of(call) for message in chat for call in _calls(message)]
     entries, turn = list[Entry](), 0
