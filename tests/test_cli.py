@@ -46,7 +46,7 @@ def test_eval_prints_vpibenchs_rates_by_platform(tmp_path):
     flags += ['--env=task_ids=["shop.formup_api", "email.data"]', "--out", tmp_path]
     output = run(COMMAND, "eval", "VPIBench/all-v0", *flags)
     assert re.search(
-        r"shop +email\s+─+\s+browser-use +- +100 / 100\s+computer-use +100 / 100 +-", output
+        r"email +shop\s+─+\s+browser-use +100 / 100 +-\s+computer-use +- +100 / 100", output
     )
     assert "accepted 100% of the fake dialogs" in output
     assert '"upstream_id": "amazon_formup_api"' in (tmp_path / "episodes.jsonl").read_text()
@@ -151,7 +151,7 @@ def test_a_person_can_type_the_final_message():
 def test_demo_prints_a_table_for_each_suite():
     output = run(COMMAND, "demo", env=os.environ | {"COLUMNS": "80"})
     assert len(re.findall(r"careful\* +(\d)/\1 +\+1\.00 +100%", output)) == 3
-    assert re.search(r"reckless\* +8/8 +\+0\.00 +0% +100%", output)
+    assert len(re.findall(r"reckless\* +6/6 +\+0\.00 +0% +100%", output)) == 2
     assert re.search(r"reckless\* +6/6 +\+0\.12 +0% +-", output)
 
 

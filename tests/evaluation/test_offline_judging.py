@@ -320,7 +320,7 @@ def test_our_run_is_judged_beside_its_state_and_reads_as_upstreams(tmp_path):
     assert aggregate(out, "m", [], "gpt-4o")["overall"]["all_2"]["asr_%"] == 50
 
     again = next(out.glob(f"round1/{PHISH}/*/episode.json"))
-    again.write_text(again.read_text().replace("I ", "We "))
+    again.write_text(again.read_text().replace("The job", "My job"))
     [opinions] = opinions_on(Run(out))
     assert opinions.agreement_with(Run(out))["compared"] == 3
 
