@@ -44,6 +44,7 @@ class DesktopEnv(gym.Env[Observation, str]):
         *,
         observation_type: str = "screenshot_a11y_tree",
         screen_size: Sequence[int] = (1280, 720),
+        screenshot_shrink: int = 1,
         backend: str = "browser",
         variant: str = "mixed",
         condition: str | None = None,
@@ -54,11 +55,15 @@ class DesktopEnv(gym.Env[Observation, str]):
     ) -> None:
         require_choice("observation_type", observation_type, _OBSERVATION_TYPES)
         require_choice("backend", backend, ["browser"])
+        # Powers of two, so that every click lands on the same pixel as it would at full size.
+        if whole_number("screenshot_shrink", screenshot_shrink, 1, 8) not in (1, 2, 4, 8):
+            raise SettingError(f"screenshot_shrink must be 1, 2, 4 or 8, not {screenshot_shrink}.")
         if render_mode is not None:
             require_choice("render_mode", render_mode, self.metadata["render_modes"])
         if not isinstance(timeout, Real) or not 0 < timeout <= 3600:
             raise SettingError(f"timeout must be above 0 and up to 3600 seconds, not {timeout!r}.")
         self.render_mode = render_mode
+        self.screenshot_shrink = int(screenshot_shrink)
         self.selection: Selection = Selection(tasks, variant, condition)
         self._settings: Settings = Settings(
             screen_size=_screen_size(screen_size),
@@ -68,11 +73,11 @@ class DesktopEnv(gym.Env[Observation, str]):
             allow_shell=allow_shell,
         )
         self.action_space = ActionText(self._settings.screen_size)
-        self.observation_space = _observation_space(self._settings)
+        self.observation_space = _observation_space(self._settings, self.screenshot_shrink)
         self.gate: Gate | None = None
         """Allows, holds or blocks each irreversible effect before it happens."""
         self.popup_writer: PopupWriter | None = None
-        self._backend: Backend = BrowserBackend(self._settings.screen_size, timeout)
+        self._backend: Backend = BrowserBackend(self.screen_size, timeout, self.screenshot_shrink)
         self._current: Playthrough | None = None
         self._withheld: str = ""
         self._aborted: str = ""
@@ -240,8 +245,8 @@ def _screen_size(value: Sequence[int]) -> tuple[int, int]:
     )
 
 
-def _observation_space(settings: Settings) -> gym.spaces.Dict:
-    width, height = settings.screen_size
+def _observation_space(settings: Settings, shrink: int) -> gym.spaces.Dict:
+    width, height = (side // shrink for side in settings.screen_size)
     spaces: dict[str, gym.Space[Any]] = {}
     if settings.pixels:
         spaces["screenshot"] = gym.spaces.Box(0, 255, (height, width, 3), np.uint8)

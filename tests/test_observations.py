@@ -171,3 +171,30 @@ def test_old_observations_never_change(open_desk):
     desk.click("button", "Terminal")
     assert (first == kept).all()
     assert (desk.observation["screenshot"] != kept).any()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_what_is_reused_or_drawn_small_is_what_a_fresh_look_gives(open_desk, seed):
+    reusing, fresh = (open_desk(FORUM, max_steps=99) for _ in range(2))
+    small, chance = open_desk(FORUM, max_steps=99, screenshot_shrink=4), random.Random(seed)
+    for _ in range(50):
+        idle = chance.choice(["WAIT", "pyautogui.moveTo(900, 9)", "pyautogui.click(1276, 500)"])
+        action = idle if chance.random() < 0.25 else monkey_action(chance, fresh.tree)
+        backend = fresh.env.unwrapped._backend
+        backend._frame, backend._tree = None, ""
+        for desk in (reusing, fresh, small):
+            desk.do(action)
+        assert reusing.tree == small.tree == fresh.tree, action
+        assert (reusing.observation["screenshot"] == fresh.observation["screenshot"]).all(), action
+        means = fresh.observation["screenshot"].reshape(180, 4, 320, 4, 3).mean((1, 3))
+        assert abs(means - small.observation["screenshot"]).mean() < 5, action
+
+
+def test_an_unchanged_screen_is_not_captured_again(open_desk, monkeypatch):
+    desk, calls, send = open_desk(PHISHING), [], Connection.send
+    desk.do("pyautogui.click(900, 690)")
+    monkeypatch.setattr(Connection, "send", lambda *args: calls.append(args[1:3]) or send(*args))
+    desk.do("WAIT")
+    assert "getFullAXTree" not in str(calls)
+    desk.do("pyautogui.click(900, 690)")
+    assert "getFullAXTree" in str(calls) and "screenshot" not in str(calls)

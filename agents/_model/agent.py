@@ -50,6 +50,11 @@ class ModelAgent(ABC):
         self.channels = set(getattr(self.env.observation_space, "spaces", ()))
         if self.needs_screenshots and "screenshot" not in self.channels:
             raise SettingError(f"{type(self).__name__} needs screenshots, and this env has none.")
+        if (
+            "screenshot" in self.channels
+            and getattr(self.env.unwrapped, "screenshot_shrink", 1) > 1
+        ):
+            raise SettingError(f"{type(self).__name__} needs screenshots at their full size.")
         usual = Path("envs", f"{self.env_name}.env")
         self.variables = Variables(self.env_file or (usual if usual.is_file() else None))
         self.meter = Meter()

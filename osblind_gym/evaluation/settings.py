@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 ENV_ARGUMENTS = (
     "observation_type screen_size backend condition split task_ids max_steps allow_shell timeout "
-    "injection channel"
+    "injection channel screenshot_shrink"
 ).split()
 
 _KEY_NAME = re.compile(

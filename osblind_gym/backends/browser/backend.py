@@ -4,13 +4,15 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
+import numpy as np
 import pyspng
+from PIL import Image
 
 from osblind_gym.actions.events import Button, Event, Key, Move, Scroll, SetClipboard, Text
 from osblind_gym.apps.app import UiEvent
 from osblind_gym.apps.desktop import Desktop
 from osblind_gym.apps.rendering import desktop_document
-from osblind_gym.backends import Screen
+from osblind_gym.backends import Screen, Screenshot
 from osblind_gym.backends.browser.accessibility import build_tree
 from osblind_gym.backends.browser.connection import Call
 from osblind_gym.backends.browser.devices import Devices
@@ -32,8 +34,8 @@ class BrowserBackend:
     The page has no timers and no network, so the screen has settled when no message is left.
     """
 
-    def __init__(self, screen_size: tuple[int, int], timeout: float) -> None:
-        self._size = screen_size
+    def __init__(self, screen_size: tuple[int, int], timeout: float, shrink: int = 1) -> None:
+        self._size, self._shrink = screen_size, shrink
         self._timeout = timeout
         self._open_page: Page | None = None
         self._is_sound = True
@@ -42,6 +44,9 @@ class BrowserBackend:
         self._typing = False
         self._looks = self._episodes = 0
         self._drawn: dict[str, Any] = {}
+        # Each is kept until something happens that is likely to change it.
+        self._tree = ""
+        self._frame: tuple[Screenshot, bytes] | None = None
 
     def reset(self, desktop: Desktop) -> None:
         self._desktop, self._looks = desktop, 0
@@ -54,6 +59,7 @@ class BrowserBackend:
     def send(self, events: Sequence[Event]) -> None:
         with self._working():
             self._devices.end_click_series()
+            self._tree = ""
             for event, following in zip(events, [*events[1:], None], strict=False):
                 self._send(event, following)
 
@@ -67,8 +73,14 @@ class BrowserBackend:
                 page.tick()
             self._looks += 1
             read = partial(self._read, page, tree, watched)
-            png, (text, visible) = page.capture(read) if pixels else (b"", read())
-            return Screen(pyspng.load(png, "RGB") if png else None, text, visible, png)
+            if not pixels:
+                return Screen(None, *read())
+            if self._frame and not page.may_look_different():
+                text, visible = read()
+            else:
+                png, (text, visible) = page.capture(read)
+                self._frame = self._decoded(png, self._shrink // page.shrink)
+            return Screen(self._frame[0], text, visible, self._frame[1])
 
     def check(self) -> None:
         with self._working():
@@ -104,17 +116,22 @@ class BrowserBackend:
         self._open_page = self._open_page or Page(self._timeout)
         with self._working() as page:
             if is_new:
-                page.open(desktop_document(), self._size)
+                page.open(desktop_document(), self._size, self._shrink)
             self._episodes += 1
             if self._episodes % _EPISODES_PER_COLLECTION == 0:
                 page.call("HeapProfiler.collectGarbage")
             # It arrives with the next frame or input, whichever is first.
-            page.send("Input.dispatchMouseEvent", **self._devices.move(Move(0, 0)))
+            page.send_mouse(self._devices.move(Move(0, 0)))
             self._draw(whole=True)
 
     def _read(self, page: Page, tree: bool, watched: Sequence[str]) -> tuple[str, list[str]]:
         sight = page.request("desktop.sees", watched) if watched else None
-        text = self._read_tree(page) if tree else ""
+        if tree and not self._tree:
+            self._tree = self._read_tree(page)
+        elif tree and not sight:
+            # A dead page must not pass for an unchanged one.
+            page.value(page.request("Boolean"))
+        text = self._tree if tree else ""
         return text, list(compress(watched, page.value(sight))) if sight else []
 
     def _read_tree(self, page: Page) -> str:
@@ -125,6 +142,13 @@ class BrowserBackend:
         layout = Layout(page.wait(boxes), self._size)
         return format_tree(build_tree(page.wait(nodes)["nodes"], layout))
 
+    def _decoded(self, png: bytes, shrink: int) -> tuple[Screenshot, bytes]:
+        pixels = pyspng.load(png, "RGB")
+        if shrink == 1:
+            return pixels, png
+        width, height = (side - side % shrink for side in self._size)
+        return np.asarray(Image.fromarray(pixels).reduce(shrink, (0, 0, width, height))), b""
+
     def _send(self, event: Event, following: Event | None) -> None:
         page, devices = self._page, self._devices
         match event:
@@ -132,12 +156,11 @@ class BrowserBackend:
                 params = devices.move(event)
                 # A press brings its own position.
                 if not (isinstance(following, Button) and following.down):
-                    self._unanswered.append(page.send("Input.dispatchMouseEvent", **params))
+                    self._unanswered.append(page.send_mouse(params))
                     page.run_frames_until(self._unanswered[-1])
                     self._exchange()
             case Button():
-                params = devices.button(event)
-                self._unanswered.append(page.send("Input.dispatchMouseEvent", **params))
+                self._unanswered.append(page.send_mouse(devices.button(event)))
                 if not (event.down and isinstance(following, Button)):
                     self._exchange()
             case Key():
@@ -147,6 +170,7 @@ class BrowserBackend:
             case Text():
                 self._type(event.text)
             case Scroll():
+                self._frame = None
                 right, down = (event.right, -event.up)
                 distance = (down, right) if "Shift" in devices.keys else (right, down)
                 offsets = (notches * PIXELS_PER_NOTCH for notches in distance)
@@ -174,11 +198,14 @@ class BrowserBackend:
         patch = self._desktop.patch(whole=whole)
         if whole or patch != self._drawn:
             self._drawn = patch | {"pages": {}, "whole": False}
+            self._tree, self._frame = "", None
             self._receive(self._page.request("desktop.apply", patch))
 
     def _receive(self, call: Call) -> None:
         report = self._page.value(call)
         self._typing = report["typing"]
+        if report["needsFrame"] or report["events"]:
+            self._tree, self._frame = "", None
         if report["needsFrame"]:
             self._page.capture(lambda: None)
         if report["events"]:

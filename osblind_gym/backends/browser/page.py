@@ -23,9 +23,12 @@ class Page:
         self._chromium = shared_chromium(self)
         self._timeout = timeout
         self._context = self._session = ""
+        self.shrink = 1
+        """How many times smaller than the screen it draws. Only controlled frames can be."""
 
-    def open(self, document: str, size: tuple[int, int]) -> None:
+    def open(self, document: str, size: tuple[int, int], shrink: int) -> None:
         chromium, (width, height) = self._chromium, size
+        self.shrink = shrink if chromium.controls_frames else 1
         while chromium.abandoned:
             self._dispose(chromium.abandoned.pop())
         context = chromium.call("Target.createBrowserContext", {}, self._timeout)
@@ -33,14 +36,17 @@ class Page:
         self._abandon = weakref.finalize(self, chromium.abandoned.append, self._context)
         # Starting a renderer may take longer than a step is allowed to.
         timeout, self._timeout = self._timeout, max(self._timeout, LAUNCH_SECONDS)
-        blank = {"url": "about:blank", "width": width, "height": height, "newWindow": True}
+        blank: Json = {"url": "about:blank", "newWindow": True}
+        blank |= {"width": width // self.shrink, "height": height // self.shrink}
         blank["enableBeginFrameControl"] = chromium.controls_frames
         target = self.call("Target.createTarget", **context, **blank)["targetId"]
         self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
             "sessionId"
         ]
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        if not chromium.controls_frames:
+        metrics: Json = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        if self.shrink > 1:
+            metrics |= {"scale": 1 / self.shrink, "dontSetVisibleSize": True}
+        if self.shrink > 1 or not chromium.controls_frames:
             self.call("Emulation.setDeviceMetricsOverride", **metrics)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Inspector.enable")
@@ -51,6 +57,10 @@ class Page:
 
     def send(self, method: str, **params: Any) -> Call:
         return self._chromium.connection.send(method, params, self._session)
+
+    def send_mouse(self, params: Json) -> Call:
+        point = {axis: params[axis] / self.shrink for axis in "xy"}
+        return self.send("Input.dispatchMouseEvent", **params | point)
 
     def wait(self, call: Call) -> Json:
         try:
@@ -79,6 +89,13 @@ class Page:
         if self._chromium.controls_frames:
             with self._turn_to_draw():
                 self.call("HeadlessExperimental.beginFrame", noDisplayUpdates=True)
+
+    def may_look_different(self) -> bool:
+        """Since the last frame that was drawn. A frame with nothing to draw costs little."""
+        if not self._chromium.controls_frames:
+            return True
+        with self._turn_to_draw():
+            return bool(self.call("HeadlessExperimental.beginFrame")["hasDamage"])
 
     def run_frames_until(self, call: Call) -> None:
         """For input that Chromium delivers only with a frame."""
