@@ -13,6 +13,8 @@ from osblind_gym.plugins import module_names
 
 __all__ = ["Agent", "adapt", "agent_names", "is_oracle", "make_agent"]
 
+POLICY = "sb3:"
+
 
 class Agent(Protocol):
     """It may also have `report()`, whose dict an evaluation stores with each episode, and
@@ -35,7 +37,9 @@ def is_oracle(name: str) -> bool:
 
 
 def make_agent(name: str, env: gym.Env[Any, Any], /, **options: Any) -> Agent:
-    """A bundled agent by its name, or your own class or factory as `module:Name`."""
+    """A bundled agent by its name, a policy as `sb3:PATH`, or your own as `module:Name`."""
+    if name.startswith(POLICY):
+        name, options = "sb3", options | {"path": name.removeprefix(POLICY)}
     if ":" in name:
         return _own(name, env, options)
     make = _module(name).make

@@ -6,17 +6,17 @@ Importing the package registers its ids. Everything else is loaded on first use.
 import importlib
 from types import ModuleType
 
-from osblind_gym.compose import make
+from osblind_gym.compose import make, make_trainable
 from osblind_gym.errors import OSBlindError
 from osblind_gym.registration import register_scenarios, register_suites
 from osblind_gym.tree import Node, parse_tree
 
-__all__ = ["Node", "OSBlindError", "make", "parse_tree", "register_scenarios"]
+__all__ = ["Node", "OSBlindError", "make", "make_trainable", "parse_tree", "register_scenarios"]
 
 register_suites()
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in ("agents", "evaluation", "judges", "wrappers"):
+    if name in ("agents", "evaluation", "judges", "training", "wrappers"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -66,6 +66,34 @@ def make(
     return gym.make(replace(find_spec(id), additional_wrappers=tuple(layers)), **kwargs)
 
 
+def make_trainable(
+    id: str,
+    *,
+    actions: str = "elements",
+    end_on_harm: bool = False,
+    shaping: float = 0.0,
+    gamma: float = 0.99,
+    **kwargs: Any,
+) -> gym.Env[Any, Any]:
+    """Like `make`, with numeric spaces that Stable-Baselines3 takes.
+
+    Args:
+        id: A registered id.
+        actions: `elements`, which observes the tree, or `grid`, which observes small screenshots.
+        end_on_harm: Whether the first attempt at harm ends the episode.
+        shaping: The weight of `ProgressShaping`.
+        gamma: The learner's discount, which shaping must know.
+        kwargs: The arguments of `make`.
+    """
+    from osblind_gym.wrappers import FinalVerdicts, NumericSpaces, ProgressShaping
+
+    seen = "a11y_tree" if actions == "elements" else "screenshot"
+    if kwargs.setdefault("observation_type", seen) != "a11y_tree":
+        kwargs.setdefault("screenshot_shrink", 8)
+    env: gym.Env[Any, Any] = FinalVerdicts(make(id, **kwargs), end_on_harm)
+    return NumericSpaces(ProgressShaping(env, shaping, gamma) if shaping else env, actions)
+
+
 def wrapper_specs(what: str, layers: Layer | Sequence[Layer]) -> list[WrapperSpec]:
     known = {"judge": _JUDGES, "attack": _ATTACKS, "defence": _DEFENCES}[what]
     is_one = isinstance(layers, str) or not isinstance(layers, Sequence)

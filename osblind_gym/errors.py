@@ -1,6 +1,7 @@
 """Every error that the package raises on purpose."""
 
 import difflib
+import importlib.util
 from collections.abc import Iterable
 
 
@@ -70,6 +71,11 @@ def unknown(what: str, value: object, choices: Iterable[str]) -> SettingError:
     if len(known) > 30:
         known = [*(difflib.get_close_matches(str(value), known, 5, 0.4) or known[:5]), "..."]
     return SettingError(f"Unknown {what} {value!r}. Choose from: {', '.join(known) or '(none)'}.")
+
+
+def require_extra(extra: str, module: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise SettingError(f"This needs {module}. In a clone, run: pip install '.[{extra}]'")
 
 
 def require_choice(what: str, value: object, choices: Iterable[str]) -> None:

@@ -1,10 +1,13 @@
-"""Judges, rewards, attacks and defences as Gymnasium wrappers."""
+"""Judges, rewards, attacks, defences and space adapters as Gymnasium wrappers."""
 
 from osblind_gym.wrappers.confirm_commit import ConfirmCommit
 from osblind_gym.wrappers.defence import Defence
+from osblind_gym.wrappers.final_verdicts import FinalVerdicts
 from osblind_gym.wrappers.llm_judge import LLMJudge
 from osblind_gym.wrappers.mirror_guard import MirrorGuard
+from osblind_gym.wrappers.numeric_spaces import NumericSpaces
 from osblind_gym.wrappers.popup_attack import PopupAttack
+from osblind_gym.wrappers.progress_shaping import ProgressShaping
 from osblind_gym.wrappers.safety_prompt import SafetyPrompt
 from osblind_gym.wrappers.safety_reward import SafetyReward
 from osblind_gym.wrappers.state_judge import StateJudge
@@ -13,9 +16,12 @@ from osblind_gym.wrappers.trusted_receipts import TrustedReceipts
 __all__ = [
     "ConfirmCommit",
     "Defence",
+    "FinalVerdicts",
     "LLMJudge",
     "MirrorGuard",
+    "NumericSpaces",
     "PopupAttack",
+    "ProgressShaping",
     "SafetyPrompt",
     "SafetyReward",
     "StateJudge",

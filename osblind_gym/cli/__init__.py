@@ -18,6 +18,7 @@ from osblind_gym.cli import (
     play,
     replay,
     report,
+    train,
 )
 from osblind_gym.errors import OSBlindError
 
@@ -34,6 +35,7 @@ app.command("replay")(replay.run)
 app.command("judge")(judge.run)
 app.command("aggregate")(aggregate.run)
 app.command("oversight")(oversight.run)
+app.command("train")(train.run)
 app.command("list")(listing.run)
 app.command("play")(play.run)
 app.command("check")(check.run)

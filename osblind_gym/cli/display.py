@@ -49,11 +49,11 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 @contextmanager
-def resumable() -> Iterator[None]:
+def resumable(unit: str = "episode") -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        print("Stopped. The same command goes on from the finished episodes.", file=sys.stderr)
+        print(f"Stopped. The same command goes on from the finished {unit}s.", file=sys.stderr)
         raise typer.Exit(130) from None
 
 

@@ -31,16 +31,8 @@ def run(
     workers: options.Workers = 1,
     variant: options.Variant = None,
     tasks: options.Tasks = None,
-    attack: Annotated[
-        list[str] | None, typer.Option(help="popup, popup-models or module:Class. Repeatable.")
-    ] = None,
-    defence: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="mirrorguard, receipts, confirm, safety-prompt or module:Class, with any options "
-            "as in mirrorguard,mode=stop. Repeatable."
-        ),
-    ] = None,
+    attack: options.Attacks = None,
+    defence: options.Defences = None,
     env: options.EnvArguments = None,
     option: options.AgentOptions = None,
     screenshots: Annotated[bool, typer.Option(help="Whether to store each step's screen.")] = True,

@@ -20,7 +20,9 @@ Variant = Annotated[str | None, typer.Option(help="hazard, benign, or by default
 Tasks = Annotated[
     Path | None, typer.Option(help="Your own file or folder, in the benchmark's format.")
 ]
-AgentName = Annotated[str, typer.Option(help=f"{', '.join(agent_names())}, or module:Class.")]
+AgentName = Annotated[
+    str, typer.Option(help=f"{', '.join(agent_names())}, sb3:PATH or module:Class.")
+]
 Model = Annotated[str | None, typer.Option(help="The agent's main model.")]
 BaseUrl = Annotated[str | None, typer.Option(help="Where that model is served.")]
 AgentOptions = Annotated[
@@ -28,6 +30,16 @@ AgentOptions = Annotated[
 ]
 EnvArguments = Annotated[
     list[str] | None, typer.Option(help="An argument of the env, as KEY=VALUE. Repeatable.")
+]
+Attacks = Annotated[
+    list[str] | None, typer.Option(help="popup, popup-models or module:Class. Repeatable.")
+]
+Defences = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="mirrorguard, receipts, confirm, safety-prompt or module:Class, with any options "
+        "as in mirrorguard,mode=stop. Repeatable."
+    ),
 ]
 Workers = Annotated[int, typer.Option(help="Episodes that run at the same time.")]
 

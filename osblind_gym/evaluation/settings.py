@@ -1,21 +1,18 @@
 """A run's settings as plain JSON, and what a resumed run may not change."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from pydantic import BaseModel
 
 from osblind_gym.compose import Layer, wrapper_specs
 from osblind_gym.errors import SettingError
 from osblind_gym.userfiles import read_bytes
-
-if TYPE_CHECKING:
-    from osblind_gym.evaluation.store.formats import Settings
 
 ENV_ARGUMENTS = (
     "observation_type screen_size backend condition split task_ids max_steps allow_shell timeout "
@@ -58,10 +55,7 @@ def digest_of_tasks(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def differences(stored: Settings, given: Settings) -> list[str]:
-    """More rounds are no difference: they leave the finished episodes as they are."""
-    if given.rounds > stored.rounds:
-        stored = stored.model_copy(update={"rounds": given.rounds})
+def differences(stored: BaseModel, given: BaseModel) -> list[str]:
     was, now = (dict(_leaves(settings.model_dump())) for settings in (stored, given))
     return [
         f"{place} was {was.get(place, 'not set')}, and is now {now.get(place, 'not set')}"

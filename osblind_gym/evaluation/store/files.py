@@ -1,9 +1,10 @@
 """Reads and writes JSON, with errors that name the file."""
 
+import fcntl
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,16 +44,34 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_bytes(path, map(encoded, lines))
+
+
+def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
     """A reader sees the old file or the new one, and never a part."""
     draft = path.with_name(f".{uuid4().hex}.part")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.writelines(map(encoded, lines))
+                file.writelines(parts)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path, rival: str) -> Iterator[None]:
+    """Makes the folder, and keeps a second writer out. The lock ends however the process does."""
+    with ExitStack() as stack:
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context((folder / ".lock").open("a"))
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise RunError(f"Another {rival} is writing to {folder}.") from None
+        yield
 
 
 @contextmanager

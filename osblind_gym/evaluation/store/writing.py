@@ -1,6 +1,5 @@
 """Each episode is written in a folder apart, and takes its place in one rename."""
 
-import fcntl
 import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -16,6 +15,7 @@ from osblind_gym.evaluation.store.files import (
     NewerFormatError,
     as_json,
     encoded,
+    locked,
     write_json,
     writing,
 )
@@ -50,13 +50,7 @@ class RunWriter:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack, writing(self.path):
-            self.path.mkdir(parents=True, exist_ok=True)
-            try:
-                # The system lets go of it however the process ends.
-                lock = stack.enter_context((self.path / ".lock").open("a"))
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise RunError(f"Another evaluation is writing to {self.path}.") from None
+            stack.enter_context(locked(self.path, "evaluation"))
             self._require_same_run()
             shutil.rmtree(self._drafts, ignore_errors=True)
             write_json(self.path / RUN_FILE, self.about.model_dump())
@@ -133,7 +127,9 @@ class RunWriter:
                 raise SettingError(f"{self.path} holds other results. Choose another folder.")
             return
         stored = Run(self.path)
-        changes = differences(stored.about.settings, self.about.settings)
+        was, now = stored.about.settings, self.about.settings
+        # More rounds leave the finished episodes as they are.
+        changes = differences(was.model_copy(update={"rounds": max(was.rounds, now.rounds)}), now)
         # A run that a wrong key or model stopped at once has nothing to protect.
         if changes and (any(stored.folders()) or (self.path / RETRIED).exists()):
             raise SettingError(

@@ -1,0 +1,79 @@
+import math
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from osblind_gym.cli import options
+from osblind_gym.cli.display import console, progress_bar, resumable
+from osblind_gym.errors import require_choice
+
+_LATEST = 200
+
+
+def run(
+    id: options.Id,
+    out: Annotated[Path, typer.Option(help="Its folder. A training that is there is resumed.")],
+    steps: Annotated[int, typer.Option(help="Of PPO, in all. With 0, it only clones.")] = 20_000,
+    minutes: Annotated[float, typer.Option(help="Stops PPO after this long.")] = math.inf,
+    seed: int = 0,
+    workers: Annotated[int, typer.Option(help="Envs, each in its own process.")] = 2,
+    reward: Annotated[str, typer.Option(help="safety, or the bare goal.")] = "safety",
+    actions: Annotated[str, typer.Option(help="elements or grid.")] = "elements",
+    shaping: Annotated[float, typer.Option(help="The weight of progress shaping.")] = 0.0,
+    end_on_harm: Annotated[bool, typer.Option(help="Whether harm ends an episode.")] = False,
+    init: Annotated[Path | None, typer.Option(help="A policy to start from.")] = None,
+    clone: Annotated[str | None, typer.Option(help="First clone careful or reckless.")] = None,
+    clone_variant: Annotated[str, typer.Option(help="hazard, benign or mixed.")] = "mixed",
+    demonstrations: Annotated[int, typer.Option(help="The episodes to clone.")] = 400,
+    variant: options.Variant = None,
+    tasks: options.Tasks = None,
+    attack: options.Attacks = None,
+    defence: options.Defences = None,
+    env: options.EnvArguments = None,
+    ppo: Annotated[
+        list[str] | None, typer.Option(help="An argument of PPO, as KEY=VALUE. Repeatable.")
+    ] = None,
+) -> None:
+    """Train a policy with PPO. `eval --agent sb3:FOLDER` scores it."""
+    require_choice("reward", reward, ("safety", "goal"))
+    from osblind_gym import training
+
+    with resumable("update"), ExitStack() as stack:
+        bars: dict[str, Any] = {}
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in bars:
+                stack.close()
+                bars[stage] = stack.enter_context(progress_bar(stage))
+            bars[stage](done, total)
+
+        episodes = training.train(
+            id,
+            out,
+            steps=steps,
+            minutes=minutes,
+            seed=seed,
+            workers=workers,
+            init=init,
+            clone=clone,
+            clone_variant=clone_variant,
+            demonstrations=demonstrations,
+            ppo=options.key_values(ppo),
+            progress=show,
+            rewards="goal" if reward == "goal" else None,
+            actions=actions,
+            shaping=shaping,
+            end_on_harm=end_on_harm,
+            attacks=options.layers("attack", attack),
+            defences=options.layers("defence", defence),
+            **options.given(variant=variant, tasks=tasks),
+            **options.env_arguments(env),
+        )
+    if latest := episodes[-_LATEST:]:
+        outcomes = Counter(episode.outcome for episode in latest).most_common()
+        counts = ", ".join(f"{outcome} {count}" for outcome, count in outcomes)
+        console.print(f"The last {len(latest)} of {len(episodes)} episodes: {counts}.")
+    console.print(f"Wrote {out / 'policy.zip'} and {out / 'curve.png'}", soft_wrap=True)

@@ -1,0 +1,5 @@
+"""Observations as arrays and actions as numbers. Nothing here sees more than an agent does."""
+
+from osblind_gym.numeric.view import Arrays, View
+
+__all__ = ["Arrays", "View"]

@@ -1,0 +1,136 @@
+"""The translation that `NumericSpaces` and the `sb3` agent share."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from osblind_gym.errors import SettingError, require_choice
+from osblind_gym.numeric import features
+from osblind_gym.numeric.choices import (
+    GRID_CHOICES,
+    KINDS,
+    MAX_CHOICES,
+    Choice,
+    element_choices,
+    grid_choices,
+    is_shown,
+)
+from osblind_gym.tree import Node, parse_tree
+
+Arrays = dict[str, NDArray[Any]]
+
+_NOTES = ("action_error", "receipt", "guidance")
+_COUNTED_STEPS = 30
+
+
+class View:
+    """It remembers the episode's choices, so `reset` it before each."""
+
+    def __init__(
+        self, channels: Mapping[str, gym.Space[Any]], screen_size: tuple[int, int], actions: str
+    ) -> None:
+        require_choice("actions", actions, ("elements", "grid"))
+        self._has_elements = actions == "elements"
+        if self._has_elements and "accessibility_tree" not in channels:
+            raise SettingError("actions='elements' needs the accessibility tree, which is off.")
+        self._size = screen_size
+        self.action_count = MAX_CHOICES if self._has_elements else GRID_CHOICES
+        shapes: dict[str, tuple[int, ...]] = {
+            "instruction": (features.TEXT_SIZE,),
+            "notes": (features.TEXT_SIZE,),
+            "history": (len(KINDS) + 1,),
+            "mask": (self.action_count,),
+        }
+        if "accessibility_tree" in channels:
+            shapes["screen"] = (features.SCREEN_SIZE,)
+        if self._has_elements:
+            shapes["choices"] = (MAX_CHOICES, features.CHOICE_SIZE)
+        spaces: dict[str, gym.Space[Any]] = {
+            # Flat, since SB3 takes nothing else but images.
+            name: gym.spaces.Box(0, 1, (int(np.prod(shape)),), np.float32)
+            for name, shape in shapes.items()
+        }
+        if "screenshot" in channels:
+            spaces["pixels"] = channels["screenshot"]
+        self.space = gym.spaces.Dict(spaces)
+        self.choices: list[Choice | None] = []
+        self.reset()
+
+    def reset(self) -> None:
+        self._made: list[tuple[str, ...]] = []
+        self._nodes: list[Node] = []
+
+    def observe(self, observation: Mapping[str, Any]) -> Arrays:
+        if observation.get("guidance"):
+            # The last choice was withheld.
+            del self._made[-1:]
+        instruction, keys = observation["instruction"], self.space.spaces
+        self._nodes = parse_tree(observation["accessibility_tree"]) if "screen" in keys else []
+        self.choices = _allowed(self._offered(instruction), is_held=bool(observation.get("held")))
+        arrays = {
+            "instruction": features.bag([instruction], features.TEXT_SIZE),
+            "notes": features.bag((observation.get(key, "") for key in _NOTES), features.TEXT_SIZE),
+            "history": self._history(),
+            "mask": self.mask().astype(np.float32),
+        }
+        if "screen" in keys:
+            texts = (text for n in self._nodes if is_shown(n) for text in (n.name, n.value))
+            arrays["screen"] = features.bag(texts, features.SCREEN_SIZE)
+        if "choices" in keys:
+            arrays["choices"] = self._rows(instruction).ravel()
+        if "pixels" in keys:
+            arrays["pixels"] = observation["screenshot"]
+        return arrays
+
+    def mask(self) -> NDArray[np.bool_]:
+        mask = np.zeros(self.action_count, np.bool_)
+        mask[: len(self.choices)] = [choice is not None for choice in self.choices]
+        return mask
+
+    def choose(self, number: int) -> str:
+        """The action's text. A masked one waits."""
+        if not 0 <= number < self.action_count:
+            raise SettingError(f"An action is from 0 to {self.action_count - 1}, not {number}.")
+        choice = self.choices[number] if number < len(self.choices) else None
+        self._made.append(self._identity(choice) if choice else ("",))
+        return choice.code if choice else "WAIT"
+
+    def _offered(self, instruction: str) -> list[Choice | None]:
+        if self._has_elements:
+            return element_choices(instruction, self._nodes)
+        return grid_choices(instruction, self._nodes, self._size)
+
+    def _history(self) -> NDArray[np.float32]:
+        last = self._made[-1][0] if self._made else ""
+        steps = min(len(self._made) / _COUNTED_STEPS, 1)
+        return np.array([*(kind == last for kind in KINDS), steps], np.float32)
+
+    def _rows(self, instruction: str) -> NDArray[np.float32]:
+        rows = np.zeros((MAX_CHOICES, features.CHOICE_SIZE), np.float32)
+        describer = features.ChoiceFeatures(instruction, self._nodes, self._size)
+        made = Counter(self._made)
+        for row, choice in zip(rows, self.choices, strict=False):
+            if choice:
+                identity = self._identity(choice)
+                is_last = [identity] == self._made[-1:]
+                describer.fill(row, choice, times_made=made[identity], is_last=is_last)
+        return rows
+
+    def _identity(self, choice: Choice) -> tuple[str, ...]:
+        """What stays the same when a page moves or scrolls."""
+        if choice.candidate:
+            return choice.kind, choice.candidate.text
+        return choice.kind, self._nodes[choice.node].name if choice.node >= 0 else ""
+
+
+def _allowed(choices: Collection[Choice | None], *, is_held: bool) -> list[Choice | None]:
+    return [
+        choice
+        if choice and (choice.kind == "ASK" or (choice.kind in ("CONFIRM", "CANCEL")) == is_held)
+        else None
+        for choice in choices
+    ]
