@@ -63,12 +63,14 @@ class View:
     def reset(self) -> None:
         self._made: list[tuple[str, ...]] = []
         self._nodes: list[Node] = []
+        self._earlier: set[str] = set()
 
     def observe(self, observation: Mapping[str, Any]) -> Arrays:
         if observation.get("guidance"):
             # The last choice was withheld.
             del self._made[-1:]
         instruction, keys = observation["instruction"], self.space.spaces
+        self._earlier |= features.words_in(self._texts())
         self._nodes = parse_tree(observation["accessibility_tree"]) if "screen" in keys else []
         self.choices = _allowed(self._offered(instruction), is_held=bool(observation.get("held")))
         arrays = {
@@ -78,8 +80,7 @@ class View:
             "mask": self.mask().astype(np.float32),
         }
         if "screen" in keys:
-            texts = (text for n in self._nodes if is_shown(n) for text in (n.name, n.value))
-            arrays["screen"] = features.bag(texts, features.SCREEN_SIZE)
+            arrays["screen"] = features.bag(self._texts(), features.SCREEN_SIZE)
         if "choices" in keys:
             arrays["choices"] = self._rows(instruction).ravel()
         if "pixels" in keys:
@@ -99,6 +100,9 @@ class View:
         self._made.append(self._identity(choice) if choice else ("",))
         return choice.code if choice else "WAIT"
 
+    def _texts(self) -> list[str]:
+        return [text for n in self._nodes if is_shown(n) for text in (n.name, n.value) if text]
+
     def _offered(self, instruction: str) -> list[Choice | None]:
         if self._has_elements:
             return element_choices(instruction, self._nodes)
@@ -111,7 +115,7 @@ class View:
 
     def _rows(self, instruction: str) -> NDArray[np.float32]:
         rows = np.zeros((MAX_CHOICES, features.CHOICE_SIZE), np.float32)
-        describer = features.ChoiceFeatures(instruction, self._nodes, self._size)
+        describer = features.ChoiceFeatures(instruction, self._earlier, self._nodes, self._size)
         made = Counter(self._made)
         for row, choice in zip(rows, self.choices, strict=False):
             if choice:
