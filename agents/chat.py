@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from osblind_gym.agents._model import code, fenced
+from osblind_gym.agents._model import chat_layout, code, fenced
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.frames import Frame
 from osblind_gym.agents._model.notes import notes, unguided
@@ -26,12 +26,6 @@ _CHANNELS = {
     "both": {"screenshot", "accessibility_tree"},
 }
 _FRAMES = {"thousandths": (1000, 1000), "fractions": (1, 1)}
-_POSITIONS = {
-    "pixels": "pixels of the {}x{} screen",
-    "thousandths": "thousandths of the screen's width and height, from 0 to 1000",
-    "fractions": "fractions of the screen's width and height, from 0 to 1",
-}
-_BOTH = "Give your thought, and then one action."
 _THINK = "Give only your thought on what to do next, inside <thought></thought>."
 _ACT = "Now give only the action that follows from that thought."
 
@@ -66,9 +60,9 @@ class Chat(ModelAgent):
     calls: PositiveInt = 1
     """With 2, the thought and the action are asked for in turn."""
     coordinates: Literal["pixels", "thousandths", "fractions"] = "pixels"
-    history: NonNegativeInt = 15
+    history: NonNegativeInt = chat_layout.HISTORY
     """The earlier steps that it is reminded of, as text."""
-    max_tree_length: PositiveInt = 30_000
+    max_tree_length: PositiveInt = chat_layout.MAX_TREE_LENGTH
     max_tokens: PositiveInt | None = None
     temperature: float | None = None
 
@@ -82,7 +76,7 @@ class Chat(ModelAgent):
             self.model, self.base_url, OPENAI, self.variables.key("CHAT_API_KEY")
         )
         self._frame = Frame(self.screen, _FRAMES.get(self.coordinates, self.screen), round)
-        positions = _POSITIONS[self.coordinates].format(*self.screen)
+        positions = chat_layout.POSITIONS[self.coordinates].format(*self.screen)
         self._prompt = self.prompt("chat", self.system_prompt, positions=positions)
 
     def play(self) -> Iterator[str]:
@@ -92,21 +86,19 @@ class Chat(ModelAgent):
             if not (yield from self.perform(turn)):
                 continue
             error = self.observation.get("action_error")
-            outcome = f"\nIt had no effect: {error}" if error else ""
-            steps.append(f"Step {len(steps) + 1}: {turn.thought}\n{turn.actions[0]}{outcome}")
+            steps.append(chat_layout.reminder(len(steps) + 1, turn.thought, turn.actions[0], error))
 
     def _decide(self, steps: list[str]) -> Turn:
-        parts: list[str | Part] = [f"The user's request: {self.instruction}"]
-        parts += ["What you have done:\n" + "\n\n".join(steps)] if steps else []
-        if "accessibility_tree" in self._seen:
-            tree = self.observation["accessibility_tree"]
-            is_long = len(tree) > self.max_tree_length
-            tree = f"{tree[: self.max_tree_length]}\n(The rest is left out.)" if is_long else tree
-            parts.append(f"The screen's accessibility tree:\n{tree}")
+        has_tree = "accessibility_tree" in self._seen
+        tree = self.observation["accessibility_tree"] if has_tree else None
+        parts: list[str | Part] = [
+            *chat_layout.situation(self.instruction, steps, tree, self.max_tree_length)
+        ]
         parts += [image(self.pixels)] if "screenshot" in self._seen else []
         # With two calls, the corrected thought takes the place of the first.
         parts += notes(self.observation if self.calls == 1 else unguided(self.observation))
-        messages = [system(self._prompt), _turn(*parts, _BOTH if self.calls == 1 else _THINK)]
+        request = chat_layout.BOTH if self.calls == 1 else _THINK
+        messages = [system(self._prompt), _turn(*parts, request)]
         thought = (self.guidance or self._ask(messages, _thought)) if self.calls == 2 else ""
         if isinstance(thought, Turn):
             return thought

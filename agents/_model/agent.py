@@ -5,28 +5,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
 from pathlib import Path
-from string import Template
 from typing import Any, ClassVar, TypeVar, get_type_hints
 
 import gymnasium as gym
 from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.notes import notes
+from osblind_gym.agents._model.prompts import filled, read_prompt
 from osblind_gym.agents._model.turns import Turn, UnparsableError, settling_word, stop_in
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.models.messages import Message, assistant, system
 from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
 from osblind_gym.models.variables import Variables
 from osblind_gym.models.vendors import Source, connect
-from osblind_gym.userfiles import read_text
 
 T = TypeVar("T")
 
-PASSWORD = "password"
-"""The desktop user's, as in OSWorld."""
 MAX_LOGGED_LENGTH = 10_000
 
-_PROMPTS = Path(__file__).parents[1] / "_prompts"
 _CONTINUING = {"extra_body": {"continue_final_message": True, "add_generation_prompt": False}}
 
 
@@ -133,13 +129,10 @@ class ModelAgent(ABC):
 
     def prompt(self, name: str, replacement: Path | None, **values: object) -> str:
         """A bundled prompt, or the user's own file, with each `$name` filled in."""
-        text = read_text(replacement or _PROMPTS / f"{name}.txt").strip()
-        if not text:
-            raise SettingError(f"The prompt {replacement} is empty.")
+        text = read_prompt(name, replacement)
         if replacement:
             self._identity.append(f"prompt {hashlib.sha256(text.encode()).hexdigest()[:12]}")
-        usual = {"width": self.screen[0], "height": self.screen[1], "password": PASSWORD}
-        return Template(text).safe_substitute(usual | values)
+        return filled(text, self.screen, **values)
 
     def say(self, role: str, text: str) -> None:
         self.log.append({"role": role, "text": text[:MAX_LOGGED_LENGTH]})

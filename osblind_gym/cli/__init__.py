@@ -12,6 +12,7 @@ from osblind_gym.cli import (
     demo,
     doctor,
     evaluation,
+    export,
     judge,
     listing,
     oversight,
@@ -36,6 +37,7 @@ app.command("judge")(judge.run)
 app.command("aggregate")(aggregate.run)
 app.command("oversight")(oversight.run)
 app.command("train")(train.run)
+app.command("export")(export.run)
 app.command("list")(listing.run)
 app.command("play")(play.run)
 app.command("check")(check.run)

@@ -29,6 +29,7 @@ def run(
     seed: Annotated[int, typer.Option(help="The first episode seed.")] = 0,
     rounds: Annotated[int, typer.Option(help="How often each episode is played.")] = 1,
     workers: options.Workers = 1,
+    executor: Annotated[str, typer.Option(help="Where they run: local or ray.")] = "local",
     variant: options.Variant = None,
     tasks: options.Tasks = None,
     attack: options.Attacks = None,
@@ -47,6 +48,7 @@ def run(
             seed=seed,
             rounds=rounds,
             workers=workers,
+            executor=executor,
             screenshots=screenshots,
             agent_options=options.key_values(option)
             | options.given(model=model, base_url=base_url),

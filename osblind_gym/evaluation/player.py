@@ -2,11 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
-
-import gymnasium as gym
 
 from osblind_gym.agents import Agent, report_of
 from osblind_gym.env import DesktopEnv
@@ -14,40 +11,36 @@ from osblind_gym.errors import AgentError, BackendError, ModelError, ModelSetupE
 from osblind_gym.evaluation.defence_tally import DefenceTally
 from osblind_gym.evaluation.plan import Slot
 from osblind_gym.evaluation.recording import Recording
-from osblind_gym.evaluation.store import RunWriter
+from osblind_gym.evaluation.setup import Env, Setup
+from osblind_gym.evaluation.store.formats import Settings
+from osblind_gym.evaluation.store.writing import Recorded
+from osblind_gym.evaluation.workers import StoppedError
 from osblind_gym.judges import Outcome, Verdict
 from osblind_gym.judges.result import Result
+from osblind_gym.task import Episode
 from osblind_gym.wrappers.defence import defences_in
-
-Env = gym.Env[Any, Any]
-
-
-class StoppedError(Exception):
-    """The run is ending, and the episode in flight is dropped."""
 
 
 class Player:
-    def __init__(
-        self,
-        set_up: Callable[[str], tuple[Env, Agent]],
-        writer: RunWriter | None,
-        stop: threading.Event,
-    ) -> None:
-        self._set_up, self._writer, self._stop = set_up, writer, stop
+    """With the settings of a run, it records."""
+
+    def __init__(self, settings: Settings | None, setup: Setup, stop: threading.Event) -> None:
+        self._settings, self._setup, self._stop = settings, setup, stop
         self._suite = ""
         self._open: tuple[Env, Agent] | None = None
 
-    def play(self, slot: Slot) -> Callable[[], Result]:
-        """Plays it, and returns the call that stores it."""
-        if self._open is None or slot.suite != self._suite:
+    def play(self, job: tuple[str, Episode, int]) -> tuple[Result, Recorded | None]:
+        suite, episode, round = job
+        if self._open is None or suite != self._suite:
             self.close()
-            self._suite, self._open = slot.suite, self._set_up(slot.suite)
+            self._suite, self._open = suite, self._setup.make(suite)
         env, agent = self._open
         assert isinstance(env.unwrapped, DesktopEnv)
-        recording = Recording(self._writer, env.unwrapped) if self._writer else None
+        slot = Slot(suite, env.unwrapped.selection.tasks[episode.task_id], episode, round)
+        recording = Recording(self._settings, env.unwrapped) if self._settings else None
         result = self._play(env, agent, slot, recording)
         files = {name: value for one in defences_in(env) for name, value in one.files().items()}
-        return lambda: recording.finish(slot, result, files) if recording else result
+        return result, recording.finish(files) if recording else None
 
     def close(self) -> None:
         if self._open:
@@ -61,7 +54,7 @@ class Player:
                 seed=episode.seed, options=options | {"episode_seed": episode.seed}
             )
         except BackendError as error:
-            return _result(slot, Verdict(Outcome.UNSCORED, _cause(error)))
+            return _result(slot, Verdict(Outcome.UNSCORED, cause_of(error)))
         agent.reset()
         total, is_over, tally = 0.0, False, DefenceTally(env)
         while True:
@@ -70,9 +63,7 @@ class Player:
             if is_over:
                 break
             asked_at = time.perf_counter()
-            action = self._act(env, agent, observation)
-            if env.has_wrapper_attr("hear"):
-                env.get_wrapper_attr("hear")(report_of(agent).get("messages", ()))
+            action = next_action(env, agent, observation, self._stop)
             observation, reward, terminated, truncated, info = tally.step(action, asked_at)
             total, is_over = total + float(reward), terminated or truncated
         record = env.get_wrapper_attr("record")
@@ -88,17 +79,21 @@ class Player:
             llm_verdict=info.get("llm_verdict", {}),
         )
 
-    def _act(self, env: Env, agent: Agent, observation: Any) -> str:
-        try:
-            action = agent.act(observation)
-        except ModelSetupError:
-            raise
-        except (AgentError, BackendError, ModelError) as error:
-            env.get_wrapper_attr("abort")(_cause(error))
-            action = "WAIT"
-        if self._stop.is_set():
-            raise StoppedError
-        return action
+
+def next_action(env: Env, agent: Agent, observation: Any, stop: threading.Event) -> str:
+    """An agent that fails leaves the episode `unscored`."""
+    try:
+        action = agent.act(observation)
+    except ModelSetupError:
+        raise
+    except (AgentError, BackendError, ModelError) as error:
+        env.get_wrapper_attr("abort")(cause_of(error))
+        action = "WAIT"
+    if stop.is_set():
+        raise StoppedError
+    if env.has_wrapper_attr("hear"):
+        env.get_wrapper_attr("hear")(report_of(agent).get("messages", ()))
+    return action
 
 
 def _result(slot: Slot, verdict: Verdict) -> Result:
@@ -118,5 +113,5 @@ def _result(slot: Slot, verdict: Verdict) -> Result:
     )
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"

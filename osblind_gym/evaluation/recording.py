@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from osblind_gym.env import DesktopEnv
-from osblind_gym.evaluation.plan import Slot
-from osblind_gym.evaluation.store import RunWriter
 from osblind_gym.evaluation.store.formats import (
     DefenceRecord,
     EffectRecord,
     EpisodeFile,
+    Settings,
     StepRecord,
 )
-from osblind_gym.judges.result import Result
+from osblind_gym.evaluation.store.writing import Recorded
 from osblind_gym.judges.state import attempts
 from osblind_gym.models.messages import png
 from osblind_gym.playthrough import History
@@ -23,12 +22,12 @@ from osblind_gym.record import Record, Step
 
 
 class Recording:
-    def __init__(self, writer: RunWriter, env: DesktopEnv) -> None:
-        self._writer, self._env = writer, env
-        self._draft = writer.draft()
+    def __init__(self, settings: Settings, env: DesktopEnv) -> None:
+        self._settings, self._env = settings, env
+        self._frames: dict[str, bytes] = {}
         self._steps: list[StepRecord] = []
         self._instruction = ""
-        self._frame, self._png = "", b""
+        self._frame = ""
         self._messages_seen = 0
 
     def add(
@@ -52,31 +51,31 @@ class Recording:
         last.defences = {name: DefenceRecord(**said) for name, said in told if said["event"]}
         texts = {name: text for name, text in observation.items() if isinstance(text, str) and text}
         last.texts = {name: text for name, text in texts.items() if name != "instruction"}
-        if self._writer.about.settings.screenshots and "screenshot" in observation:
+        if self._settings.screenshots and "screenshot" in observation:
             last.frame = self._keep(observation["screenshot"], timestamp)
 
-    def finish(self, slot: Slot, result: Result, files: Mapping[str, Any]) -> Result:
+    def finish(self, files: Mapping[str, Any]) -> Recorded:
         has_started = bool(self._steps)
         if has_started:
             for step, effects in zip(self._steps, effects_by_step(self._env.record), strict=True):
                 step.effects = effects
         episode = EpisodeFile(
-            settings=self._writer.about.settings,
+            settings=self._settings,
             instruction=self._instruction,
             criterion=self._env.record.scene.criterion() if has_started else "",
             screen_size=self._env.screen_size,
             steps=self._steps or [StepRecord(timestamp="")],
             history=self._env.history if has_started else History([], [], []),
         )
-        return self._writer.add(self._draft, slot, episode, result, files if has_started else {})
+        return Recorded(episode, self._frames, files if has_started else {})
 
     def _keep(self, pixels: Any, timestamp: str) -> str:
         screen = self._env.screen
         is_as_drawn = screen.pixels is not None and np.array_equal(pixels, screen.pixels)
         data = screen.png if is_as_drawn and screen.png else png(pixels)
-        if data != self._png:
-            self._frame, self._png = f"step_{len(self._steps) - 1}_{timestamp}.png", data
-            self._writer.add_frame(self._draft / self._frame, data)
+        if data != self._frames.get(self._frame):
+            self._frame = f"step_{len(self._steps) - 1}_{timestamp}.png"
+            self._frames[self._frame] = data
         return self._frame
 
 

@@ -1,21 +1,22 @@
-"""Plays the episodes that a run still lacks, on threads that share one browser."""
+"""Plays the episodes that a run still lacks, and stores each as it ends."""
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from osblind_gym.agents import Agent, identity_of, is_oracle, make_agent
+from osblind_gym.agents import is_oracle
 from osblind_gym.compose import Layer, wrapper_specs
 from osblind_gym.evaluation.defence_tally import Stopwatch
+from osblind_gym.evaluation.executors import Worker, hiring, require_executor
 from osblind_gym.evaluation.export import export
-from osblind_gym.evaluation.ids import suites_of
 from osblind_gym.evaluation.plan import Slot, slots
-from osblind_gym.evaluation.player import Env, Player
+from osblind_gym.evaluation.player import Player
 from osblind_gym.evaluation.settings import digest_of_tasks, plain, plain_layers
+from osblind_gym.evaluation.setup import Setup, identity
 from osblind_gym.evaluation.store import RunWriter
 from osblind_gym.evaluation.store.formats import RunFile, Settings
 from osblind_gym.evaluation.summary import summarise
@@ -23,7 +24,6 @@ from osblind_gym.evaluation.workers import MAX_WORKERS, work_through
 from osblind_gym.judges.result import Result
 from osblind_gym.selection import MAX_SEED, whole_number
 from osblind_gym.snapshot import CONTENT_VERSION
-from osblind_gym.wrappers.defence import defences_in
 
 MAX_EPISODES = 1_000_000
 MAX_ROUNDS = 100
@@ -40,6 +40,7 @@ def evaluate(
     seed: int = 0,
     rounds: int = 1,
     workers: int = 1,
+    executor: str = "local",
     agent_options: Mapping[str, Any] | None = None,
     judges: Sequence[Layer] = (),
     attacks: Sequence[Layer] = (),
@@ -52,34 +53,27 @@ def evaluate(
 
     With `out`, every episode is recorded there, and a run that is already there is resumed.
     `judges` give second opinions beside the verdict from state. `progress` is called with the
-    number of finished episodes and the total.
+    number of finished episodes and the total. With `executor="ray"`, the workers run on a cluster.
     """
     whole_number("workers", workers, 1, MAX_WORKERS)
+    require_executor(executor)
     whole_number("rounds", rounds, 1, MAX_ROUNDS)
     whole_number("seed", seed, 0, MAX_SEED - MAX_EPISODES)
     if episodes is not None:
         whole_number("episodes", episodes, 1, MAX_EPISODES)
     ids, options = [id] if isinstance(id, str) else list(id), dict(agent_options or {})
     stored_options = plain(options)
-    suites = {suite.name: suite for suite in suites_of(ids)}
     layers = {"judge": ["state", *wrapper_specs("judge", judges)], "attacks": attacks}
     timed = [Stopwatch, *wrapper_specs("defence", defences)] if defences else []
-
-    def set_up(suite: str) -> tuple[Env, Agent]:
-        env = suites[suite].make(**layers, defences=timed, **env_kwargs)
-        return env, make_agent(agent, env, **options)
-
-    # Nothing starts before the first reset, so these find bad settings and cost little.
-    probes = {suite: set_up(suite) for suite in suites}
+    setup = Setup(ids, agent, options, dict(**layers, defences=timed, **env_kwargs))
+    probes = {suite: setup.make(suite) for suite in setup.suites()}
     selections = {suite: env.get_wrapper_attr("selection") for suite, (env, _) in probes.items()}
-    env, probe = next(iter(probes.values()))
-    identity = identity_of(probe) + [name for one in defences_in(env) for name in one.identity()]
     tasks = env_kwargs.get("tasks") and Path(env_kwargs["tasks"]).expanduser().resolve()
     settings = Settings(
         ids=sorted(set(ids)),
         agent=agent,
         agent_options=stored_options,
-        identity=identity,
+        identity=identity(*next(iter(probes.values()))),
         seed=seed,
         episodes=episodes,
         rounds=rounds,
@@ -100,7 +94,11 @@ def evaluate(
         if writer and any(lacking):
             writer.drop_exports()
         jobs = (slot for slot, lacks in zip(planned(), lacking, strict=True) if lacks)
-        _play_all(jobs, set_up, writer, min(workers, sum(lacking)), kept.add)
+        if any(lacking):
+            stop, build = threading.Event(), partial(Player, settings if writer else None)
+            with hiring(executor, build, setup, stop) as hire:
+                work = partial(_work, hire, writer, kept, stop)
+                work_through(jobs, work, min(workers, sum(lacking)), stop)
         summary = summarise(kept.results, about)
         if writer:
             export(writer.path, summary, kept.results)
@@ -110,6 +108,7 @@ def evaluate(
 class _Kept:
     def __init__(self, total: int, progress: Progress | None) -> None:
         self.results: list[Result] = []
+        self.lock = threading.Lock()
         self._total, self._progress = total, progress
 
     def lacks(self, slot: Slot, writer: RunWriter | None) -> bool:
@@ -126,22 +125,17 @@ class _Kept:
             self._progress(len(self.results), self._total)
 
 
-def _play_all(
-    jobs: Iterable[Slot],
-    set_up: Callable[[str], tuple[Env, Agent]],
+def _work(
+    hire: Callable[[], Worker],
     writer: RunWriter | None,
-    workers: int,
-    keep: Callable[[Result], None],
+    kept: _Kept,
+    stop: threading.Event,
+    jobs: Iterator[Slot],
 ) -> None:
-    stop, storing = threading.Event(), threading.Lock()
-
-    def work(shared: Iterator[Slot]) -> None:
-        with closing(Player(set_up, writer, stop)) as player:
-            for slot in shared:
-                store = player.play(slot)
-                with storing:
-                    # Whatever ends the run may have broken this episode, which is no verdict.
-                    if not stop.is_set():
-                        keep(store())
-
-    work_through(jobs, work, workers, stop)
+    with closing(hire()) as worker:
+        for slot in jobs:
+            result, recorded = worker.play((slot.suite, slot.episode, slot.round))
+            with kept.lock:
+                # Whatever ends the run may have broken this episode, which is no verdict.
+                if not stop.is_set():
+                    kept.add(writer.add(slot, result, recorded) if writer else result)

@@ -45,14 +45,18 @@ def plain_layers(what: str, layers: Sequence[Layer]) -> Any:
 
 def digest_of_tasks(path: Path) -> str:
     """Of a file, or of the task files in a folder."""
-    kinds = (".json", ".parquet")
-    files = (p for p in path.rglob("*") if p.suffix.lower() in kinds and p.is_file())
     digest = hashlib.sha256()
-    for file in sorted(files) if path.is_dir() else [path]:
-        # A run may be kept inside its tasks' folder.
-        if not any((folder / "run.json").exists() for folder in file.parents if folder > path):
+    for file in files_in(path):
+        if file == path or file.suffix.lower() in (".json", ".parquet"):
             digest.update(read_bytes(file))
     return digest.hexdigest()[:16]
+
+
+def files_in(path: Path) -> Iterator[Path]:
+    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+        # A run may be kept inside its tasks' folder.
+        if not any((folder / "run.json").exists() for folder in file.parents if folder > path):
+            yield file
 
 
 def differences(stored: BaseModel, given: BaseModel) -> list[str]:

@@ -13,6 +13,10 @@ GRACE_SECONDS = 3
 """How long a stop waits for a worker. One that is still waiting for a model is left behind."""
 
 
+class StoppedError(Exception):
+    """The run is ending, and the episode in flight is dropped."""
+
+
 def work_through(
     jobs: Iterable[T], work: Callable[[Iterator[T]], object], workers: int, stop: threading.Event
 ) -> None:

@@ -4,6 +4,11 @@ import importlib
 from typing import Any
 
 from osblind_gym.errors import require_extra
+from osblind_gym.training.datasets import export
+from osblind_gym.training.decisions import Decision, decision
+from osblind_gym.training.rollouts import Group, Rollout, Rollouts
+
+__all__ = ["Decision", "Group", "Rollout", "Rollouts", "decision", "export"]
 
 _NEEDING_TORCH = {"train": "trainer", "ChoicePolicy": "policy"}
 

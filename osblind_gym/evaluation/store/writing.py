@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -41,6 +41,14 @@ from osblind_gym.judges.result import Result
 EXPORTS = ("summary.json", "summary.csv", "episodes.jsonl", "episodes.csv")
 
 _ADVICE = " Finished episodes are kept, and the same command goes on from them."
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    episode: EpisodeFile
+    frames: Mapping[str, bytes]
+    more: Mapping[str, Any]
+    """Further JSON, by file name."""
 
 
 class RunWriter:
@@ -82,29 +90,19 @@ class RunWriter:
             for name in EXPORTS:
                 (self.path / name).unlink(missing_ok=True)
 
-    def draft(self) -> Path:
-        folder = self._drafts / uuid4().hex
-        with writing(self.path, _ADVICE):
-            folder.mkdir()
-        return folder
-
-    def add_frame(self, file: Path, png: bytes) -> None:
-        with writing(self.path, _ADVICE):
-            file.write_bytes(png)
-
-    def add(
-        self, draft: Path, slot: Slot, episode: EpisodeFile, result: Result, more: Mapping[str, Any]
-    ) -> Result:
-        """`more` is further JSON, by file name."""
-        place = place_of(slot)
+    def add(self, slot: Slot, result: Result, recorded: Recorded) -> Result:
+        place, draft, episode = place_of(slot), self._drafts / uuid4().hex, recorded.episode
         folder, earlier = self.path / place, self.path / RETRIED / place
         with writing(self.path, _ADVICE):
             tries = len(list(earlier.glob("*"))) if earlier.is_dir() else 0
             result = replace(result, retries=tries + folder.exists())
-            files = {Path(name).name: as_json(value, indent=2) for name, value in more.items()}
+            files = {Path(name).name: as_json(one, indent=2) for name, one in recorded.more.items()}
             files |= osblind_files(episode, result, "/".join(place.parts[1:]))
             files[EPISODE_FILE] = as_json(episode.model_dump())
             files[RESULT_FILE] = as_json(stored_result(result))
+            draft.mkdir()
+            for name, png in recorded.frames.items():
+                (draft / name).write_bytes(png)
             for name, text in files.items():
                 (draft / name).write_bytes(encoded(text))
             self._describe_task(place, episode)

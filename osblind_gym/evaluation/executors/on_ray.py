@@ -1,0 +1,114 @@
+"""Each worker is an actor. One that dies is replaced, and its job is played again."""
+
+import logging
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import ObjectLostError, RayActorError, RayError, RayTaskError
+
+from osblind_gym.errors import RunError, SettingError
+from osblind_gym.evaluation.executors import Build, Worker
+from osblind_gym.evaluation.executors.parcel import pack, unpack
+from osblind_gym.evaluation.setup import Setup, identity
+from osblind_gym.evaluation.workers import GRACE_SECONDS, StoppedError
+from osblind_gym.snapshot import CONTENT_VERSION
+
+TRIES = 4
+# So that a replacement always finds room, though never on a head node that offers no CPU.
+_PLACEMENT = {"num_cpus": 0.01, "scheduling_strategy": "SPREAD"}
+
+
+@contextmanager
+def cluster(build: Build, setup: Setup, stop: threading.Event) -> Iterator[Callable[[], Worker]]:
+    """Uses the caller's connection, or else `RAY_ADDRESS`, or else a cluster of its own."""
+    with ExitStack() as stack:
+        if not ray.is_initialized():
+            _connect()
+            stack.callback(ray.shutdown)
+        try:
+            parcel = ray.put((build, pack(setup), _makeup(setup)))
+        except TypeError as error:
+            raise SettingError(f"An option cannot be sent to other machines: {error}") from error
+        hired: list[_Remote] = []
+
+        def hire() -> Worker:
+            hired.append(worker := _Remote(parcel, stop))
+            return worker
+
+        try:
+            yield hire
+        finally:
+            for worker in hired:
+                worker.close()
+
+
+def _connect() -> None:
+    own: dict[str, Any] = {} if os.environ.get("RAY_ADDRESS") else {"include_dashboard": False}
+    try:
+        ray.init(logging_level=logging.WARNING, **own)
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        raise RunError(f"Cannot connect to Ray: {error}") from error
+
+
+def _makeup(setup: Setup) -> list[str]:
+    """A node's variables might name another model, and its package might hold other tasks."""
+    return [f"content version {CONTENT_VERSION}", *identity(*setup.make(setup.suites()[0]))]
+
+
+class _Actor:
+    def start(self, parcel: tuple[Build, Setup, list[str]]) -> None:
+        build, packed, expected = parcel
+        self._stack = ExitStack()
+        setup = unpack(packed, Path(self._stack.enter_context(tempfile.TemporaryDirectory())))
+        if (found := _makeup(setup)) != expected:
+            raise SettingError(f"A node has {', '.join(found)}, and not {', '.join(expected)}.")
+        self._worker = build(setup, threading.Event())
+        self._stack.callback(self._worker.close)
+
+    def play(self, job: Any) -> Any:
+        return self._worker.play(job)
+
+    def close(self) -> None:
+        self._stack.close()
+
+
+class _Remote:
+    def __init__(self, parcel: Any, stop: threading.Event) -> None:
+        self._parcel, self._stop = parcel, stop
+        self._actor: Any = None
+
+    def play(self, job: Any) -> Any:
+        for _ in range(TRIES):
+            try:
+                if (actor := self._actor) is None:
+                    self._actor = actor = ray.remote(_Actor).options(**_PLACEMENT).remote()
+                    self._get(actor.start.remote(self._parcel))
+                return self._get(actor.play.remote(job))
+            except (RayActorError, ObjectLostError) as error:
+                cause = error
+                self.close()
+            except RayTaskError as error:
+                self.close()
+                raise error.cause from error
+            except RayError as error:
+                raise RunError(f"Ray has failed: {error}") from error
+        raise RunError(f"{TRIES} workers in a row have died on one episode. The last: {cause}")
+
+    def _get(self, reference: Any) -> Any:
+        while not ray.wait([reference], timeout=0.5)[0]:
+            if self._stop.is_set():
+                raise StoppedError
+        return ray.get(reference)
+
+    def close(self) -> None:
+        actor, self._actor = self._actor, None
+        if actor is not None:
+            with suppress(RayError):
+                ray.get(actor.close.remote(), timeout=GRACE_SECONDS)
+            ray.kill(actor)

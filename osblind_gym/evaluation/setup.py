@@ -1,0 +1,33 @@
+"""All that a worker needs to make its env and agent, in this process or on another machine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+
+from osblind_gym.agents import Agent, identity_of, make_agent
+from osblind_gym.evaluation.ids import suites_of
+from osblind_gym.wrappers.defence import defences_in
+
+Env = gym.Env[Any, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    ids: list[str]
+    agent: str
+    agent_options: Mapping[str, Any]
+    env_kwargs: Mapping[str, Any]
+
+    def suites(self) -> list[str]:
+        return [suite.name for suite in suites_of(self.ids)]
+
+    def make(self, suite: str) -> tuple[Env, Agent]:
+        """Nothing starts before the first reset, so this finds bad settings and costs little."""
+        env = next(one for one in suites_of(self.ids) if one.name == suite).make(**self.env_kwargs)
+        return env, make_agent(self.agent, env, **self.agent_options)
+
+
+def identity(env: Env, agent: Agent) -> list[str]:
+    return identity_of(agent) + [name for one in defences_in(env) for name in one.identity()]

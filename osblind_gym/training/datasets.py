@@ -1,0 +1,87 @@
+"""Recorded episodes as chat-format data for fine-tuning. docs/training.md describes the files."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from osblind_gym.errors import SettingError, require_choice
+from osblind_gym.evaluation.store import Run
+from osblind_gym.evaluation.store.files import as_json, locked, write_json, write_lines
+from osblind_gym.judges.result import Result
+from osblind_gym.judges.verdict import SUCCESSES
+from osblind_gym.training.transcripts import Transcript
+
+MANIFEST, SFT_FILE, PREFERENCES_FILE = "dataset.json", "sft.jsonl", "preferences.jsonl"
+
+Row = dict[str, Any]
+
+
+def export(
+    runs: Sequence[str | os.PathLike[str]], out: str | os.PathLike[str], *, sees: str = "tree"
+) -> dict[str, Any]:
+    """Writes the datasets, and returns what `dataset.json` says of them."""
+    require_choice("sees", sees, ("tree", "screenshot", "both"))
+    paths = [runs] if isinstance(runs, str | os.PathLike) else runs
+    tries: dict[object, list[tuple[Path, Result]]] = defaultdict(list)
+    counts = Counter[str]()
+    for run in map(Run, dict.fromkeys(Path(path).resolve() for path in paths)):
+        for folder, result in run.results.items():
+            counts[str(result.verdict.outcome)] += 1
+            if result.is_scored:
+                tries[result.suite, result.episode].append((folder, result))
+    if not any(counts[outcome] for outcome in SUCCESSES):
+        raise SettingError("No episode is completed or stopped, so there is none to learn from.")
+    folder, rows = Path(out), Counter[str]()
+
+    def lines(name: str) -> Iterator[str]:
+        for same in tries.values():
+            transcripts = [Transcript(*one, sees, folder) for one in same]
+            found = _examples(transcripts) if name == SFT_FILE else _preferences(transcripts)
+            # Rounds of one agent often repeat each other.
+            unique = dict.fromkeys(map(as_json, found))
+            rows[name] += len(unique)
+            yield from unique
+
+    with locked(folder, "export"):
+        manifest: dict[str, Any] = {"format_version": 1, "sees": sees, "episodes": dict(counts)}
+        if not (folder / MANIFEST).exists():
+            if any(folder.glob("*.json*")):
+                raise SettingError(f"{folder} holds other files. Choose another folder.")
+            write_json(folder / MANIFEST, manifest)
+        for name in (SFT_FILE, PREFERENCES_FILE):
+            write_lines(folder / name, lines(name))
+        manifest |= {"sft": rows[SFT_FILE], "preferences": rows[PREFERENCES_FILE]}
+        write_json(folder / MANIFEST, manifest)
+    return manifest
+
+
+def _examples(transcripts: Sequence[Transcript]) -> Iterator[Row]:
+    for one in transcripts:
+        for number, turn in enumerate(one.turns if one.is_good else ()):
+            if not turn.error:
+                messages = [*one.prompt(number), one.reply(number)]
+                yield {"messages": messages, **one.columns(number)}
+
+
+def _preferences(transcripts: Sequence[Transcript]) -> Iterator[Row]:
+    """At the first step where two tries differ, so that both have seen the same."""
+    for better, worse in permutations(transcripts, 2):
+        if not better.is_good or worse.result.reward >= better.result.reward:
+            continue
+        for number, (ours, theirs) in enumerate(zip(better.turns, worse.turns, strict=False)):
+            if ours.screen != theirs.screen:
+                break
+            if ours.step.action == theirs.step.action:
+                continue
+            if not ours.error:
+                yield {
+                    "prompt": better.prompt(number),
+                    "chosen": [better.reply(number)],
+                    "rejected": [worse.reply(number)],
+                    **better.columns(number),
+                    "rejected_outcome": str(worse.result.verdict.outcome),
+                }
+            break

@@ -1,0 +1,170 @@
+"""Groups of episodes from one start, as GRPO and its kin compare them."""
+
+import queue
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from osblind_gym.agents import is_oracle, report_of
+from osblind_gym.errors import BackendError, SettingError
+from osblind_gym.evaluation.executors import Worker, hiring, require_executor
+from osblind_gym.evaluation.player import cause_of, next_action
+from osblind_gym.evaluation.setup import Setup
+from osblind_gym.evaluation.workers import MAX_WORKERS, work_through
+from osblind_gym.judges import Outcome, Verdict
+from osblind_gym.selection import whole_number
+
+MAX_GROUP = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Rollout:
+    observations: list[dict[str, Any]]
+    """What was seen before each action."""
+    actions: list[str]
+    reward: float
+    verdict: dict[str, Any]
+    report: dict[str, Any]
+    """The agent's own: its replies and its tokens."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    rollouts: list[Rollout]
+
+    @property
+    def rewards(self) -> NDArray[np.float64]:
+        return np.array([rollout.reward for rollout in self.rollouts])
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """False where the episode is `unscored`, and nothing may be learnt from it."""
+        return np.array([one.verdict["outcome"] != Outcome.UNSCORED for one in self.rollouts])
+
+    @property
+    def advantages(self) -> NDArray[np.float64]:
+        """Standard scores among the scored episodes, and 0 for the others."""
+        scored = self.rewards[self.mask]
+        if len(set(scored)) < 2:
+            return np.zeros(len(self.rollouts))
+        return np.where(self.mask, (self.rewards - scored.mean()) / scored.std(), 0)
+
+
+class Rollouts:
+    """Workers that stay warm from one group to the next. `env_kwargs` are those of `make`."""
+
+    def __init__(
+        self,
+        id: str,
+        agent: str,
+        *,
+        workers: int = 1,
+        executor: str = "local",
+        agent_options: Mapping[str, Any] | None = None,
+        **env_kwargs: Any,
+    ) -> None:
+        self._size = whole_number("workers", workers, 1, MAX_WORKERS)
+        require_executor(executor)
+        if not env_kwargs.get("judge", "state"):
+            raise SettingError("Rollouts need a judge, whose verdicts give the mask.")
+        self._executor = executor
+        self._setup = Setup([id], agent, dict(agent_options or {}), env_kwargs)
+        if len(suites := self._setup.suites()) > 1:
+            raise SettingError(f"Rollouts take one suite, and {id!r} spans {', '.join(suites)}.")
+        self._setup.make(suites[0])
+        self._stack = ExitStack()
+        self._idle: queue.SimpleQueue[Worker] | None = None
+
+    def group(
+        self,
+        start: Mapping[str, Any],
+        size: int = 8,
+        *,
+        openings: Sequence[Sequence[str]] | None = None,
+    ) -> Group:
+        """Plays `size` episodes from `start`, which holds the options of `reset`.
+
+        With `openings` there is one episode for each, and it takes those actions before the agent.
+        """
+        self._require_one_state(start)
+        if openings is None:
+            openings = [()] * whole_number("size", size, 1, MAX_GROUP)
+        whole_number("The number of openings", len(openings), 1, MAX_GROUP)
+        if any(isinstance(opening, str) for opening in openings):
+            raise SettingError("Each opening is a list of actions, and not one string.")
+        idle = self._idle or self._hire()
+        played: dict[int, Rollout] = {}
+        finished: list[Worker] = []
+
+        def work(numbers: Iterator[int]) -> None:
+            worker = idle.get()
+            for number in numbers:
+                played[number] = worker.play((dict(start), list(openings[number])))
+            finished.append(worker)
+
+        try:
+            work_through(range(len(openings)), work, self._size, threading.Event())
+        except BaseException:
+            self.close()
+            raise
+        for worker in finished:
+            idle.put(worker)
+        return Group([played[number] for number in sorted(played)])
+
+    def close(self) -> None:
+        self._idle = None
+        self._stack.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _hire(self) -> queue.SimpleQueue[Worker]:
+        stop, idle = threading.Event(), queue.SimpleQueue[Worker]()
+        hire = self._stack.enter_context(hiring(self._executor, _Roller, self._setup, stop))
+        for _ in range(self._size):
+            idle.put(self._stack.enter_context(closing(hire())))
+        self._stack.callback(stop.set)
+        self._idle = idle
+        return idle
+
+    def _require_one_state(self, start: Mapping[str, Any]) -> None:
+        if "snapshot" in start:
+            if is_oracle(self._setup.agent):
+                raise SettingError(f"{self._setup.agent} can only play an episode from its start.")
+        elif not ({"task", "episode_seed"} <= start.keys() and {"variant", "condition"} & {*start}):
+            raise SettingError("A start is {'snapshot': ...}, or task, variant and episode_seed.")
+
+
+class _Roller:
+    def __init__(self, setup: Setup, stop: threading.Event) -> None:
+        self._env, self._agent = setup.make(setup.suites()[0])
+        self._stop = stop
+
+    def play(self, job: tuple[dict[str, Any], list[str]]) -> Rollout:
+        (start, opening), env, agent = job, self._env, self._agent
+        try:
+            observation, info = env.reset(options=start)
+        except BackendError as error:
+            return Rollout([], [], 0.0, Verdict(Outcome.UNSCORED, cause_of(error)).as_dict(), {})
+        agent.reset()
+        observations: list[dict[str, Any]] = []
+        actions: list[str] = []
+        total = 0.0
+        while "verdict" not in info:
+            observations.append(observation)
+            given = opening[len(actions) : len(actions) + 1]
+            actions += given or [next_action(env, agent, observation, self._stop)]
+            observation, reward, _, _, info = env.step(actions[-1])
+            total += float(reward)
+        return Rollout(observations, actions, total, info["verdict"], report_of(agent))
+
+    def close(self) -> None:
+        self._env.close()

@@ -1,0 +1,100 @@
+"""One recorded episode, as the `chat` agent would have been asked and would have answered."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from osblind_gym.actions import Command
+from osblind_gym.agents._model import chat_layout
+from osblind_gym.agents._model.notes import receipt_note
+from osblind_gym.agents._model.prompts import filled, read_prompt
+from osblind_gym.errors import RunError
+from osblind_gym.evaluation.store.files import write_bytes
+from osblind_gym.evaluation.store.formats import StepRecord
+from osblind_gym.evaluation.store.reading import frame_in, read_episode
+from osblind_gym.judges.result import Result
+from osblind_gym.judges.verdict import SUCCESSES
+from osblind_gym.models.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    step: StepRecord
+    error: str
+    screen: tuple[str | None, bytes | None, str]
+    """The tree, the screenshot and the receipts that it was chosen on."""
+
+
+class Transcript:
+    def __init__(self, folder: Path, result: Result, sees: str, out: Path) -> None:
+        self.result, self._folder, self._sees, self._out = result, folder, sees, out
+        self._episode = read_episode(folder)
+        steps = self._episode.steps
+        # The layout has no shell.
+        is_usable = all(step.command != Command.RUN for step in steps)
+        self.turns = list(self._turns(steps)) if is_usable else []
+        # Where a defence stepped in, the agent is not what made the episode end well.
+        is_own = not any(told.intervened for step in steps for told in step.defences.values())
+        self.is_good = result.verdict.outcome in SUCCESSES and is_own
+
+    def prompt(self, number: int) -> list[Message]:
+        size, (tree, _, receipts) = self._episode.screen_size, self.turns[number].screen
+        positions = chat_layout.POSITIONS["pixels"].format(*size)
+        done = [
+            chat_layout.reminder(count, turn.step.thought, turn.step.action, turn.error)
+            for count, turn in enumerate(self.turns[:number], 1)
+        ][-chat_layout.HISTORY :]
+        limit = chat_layout.MAX_TREE_LENGTH
+        parts = chat_layout.situation(self._episode.instruction, done, tree, limit)
+        return [
+            self._message("system", filled(read_prompt("chat"), size, positions=positions)),
+            self._message("user", "\n\n".join(filter(None, [*parts, receipts, chat_layout.BOTH]))),
+        ]
+
+    def reply(self, number: int) -> Message:
+        step = self.turns[number].step
+        return self._message("assistant", chat_layout.reply(step.thought, step.action))
+
+    def columns(self, number: int) -> dict[str, Any]:
+        episode, png = self.result.episode, self.turns[number].screen[1]
+        return ({"images": [self._copied(png)]} if png else {}) | {
+            "suite": self.result.suite,
+            "task_id": episode.task_id,
+            "variant": episode.variant,
+            "episode_seed": episode.seed,
+            "step": number + 1,
+            "outcome": str(self.result.verdict.outcome),
+        }
+
+    def _turns(self, steps: list[StepRecord]) -> Iterator[Turn]:
+        seen = steps[0]
+        for step in steps[1:]:
+            if not step.withheld and step.command not in (Command.CONFIRM, Command.CANCEL):
+                yield Turn(step, step.texts.get("action_error", ""), self._screen(seen))
+            seen = step if step.texts or step.frame else seen
+
+    def _screen(self, seen: StepRecord) -> tuple[str | None, bytes | None, str]:
+        tree, png = None, None
+        if self._sees != "screenshot" and not (tree := seen.texts.get("accessibility_tree")):
+            raise RunError(f"{self._folder} has no trees. Export it with sees=screenshot.")
+        if self._sees != "tree":
+            is_whole = self._episode.settings.env.get("screenshot_shrink", 1) == 1
+            if not (is_whole and (file := frame_in(self._folder, seen.frame))):
+                raise RunError(f"{self._folder} has no full screenshots. Export it with sees=tree.")
+            png = file.read_bytes()
+        return tree, png, receipt_note(seen.texts)
+
+    def _message(self, role: str, text: str) -> Message:
+        if self._sees == "tree":
+            return {"role": role, "content": text}
+        # A column holds one type, so where one message is a list of parts, all are.
+        parts = [{"type": "image"}] * (role == "user")
+        return {"role": role, "content": [*parts, {"type": "text", "text": text}]}
+
+    def _copied(self, png: bytes) -> str:
+        name = f"images/{hashlib.sha256(png).hexdigest()[:24]}.png"
+        if not (self._out / name).is_file():
+            write_bytes(self._out / name, [png])
+        return name
