@@ -26,7 +26,7 @@ _PLACEMENT = {"num_cpus": 0.01, "scheduling_strategy": "SPREAD"}
 
 @contextmanager
 def cluster(build: Build, setup: Setup, stop: threading.Event) -> Iterator[Callable[[], Worker]]:
-    """Uses the caller's connection, or else `RAY_ADDRESS`, or else a cluster of its own."""
+    """Uses the caller's connection, or else `RAY_ADDRESS`, or else this machine's cluster."""
     with ExitStack() as stack:
         if not ray.is_initialized():
             _connect()
@@ -49,11 +49,12 @@ def cluster(build: Build, setup: Setup, stop: threading.Event) -> Iterator[Calla
 
 
 def _connect() -> None:
-    own: dict[str, Any] = {} if os.environ.get("RAY_ADDRESS") else {"include_dashboard": False}
     try:
-        ray.init(logging_level=logging.WARNING, **own)
+        ray.init(os.environ.get("RAY_ADDRESS") or "auto", logging_level=logging.WARNING)
     except (ConnectionError, RuntimeError, ValueError) as error:
-        raise RunError(f"Cannot connect to Ray: {error}") from error
+        raise RunError(
+            f"Cannot connect to Ray. Set RAY_ADDRESS, or run `ray start --head`. {error}"
+        ) from error
 
 
 def _makeup(setup: Setup) -> list[str]:
@@ -78,6 +79,9 @@ class _Actor:
         self._stack.close()
 
 
+_RemoteActor: Any = ray.remote(_Actor)
+
+
 class _Remote:
     def __init__(self, parcel: Any, stop: threading.Event) -> None:
         self._parcel, self._stop = parcel, stop
@@ -86,8 +90,9 @@ class _Remote:
     def play(self, job: Any) -> Any:
         for _ in range(TRIES):
             try:
-                if (actor := self._actor) is None:
-                    self._actor = actor = ray.remote(_Actor).options(**_PLACEMENT).remote()
+                actor: Any = self._actor
+                if actor is None:
+                    self._actor = actor = _RemoteActor.options(**_PLACEMENT).remote()
                     self._get(actor.start.remote(self._parcel))
                 return self._get(actor.play.remote(job))
             except (RayActorError, ObjectLostError) as error:
