@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Each file's tests share a browser, and some share their episodes.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick lint scenarios catalogue shortcuts bench bench-runs
+.PHONY: demo test quick lint scenarios catalogue shortcuts bench bench-runs bench-envs soak learning
 
 demo: $(VENV)/.package
 	@$(BIN)/osblind-gym doctor --install
@@ -42,6 +42,18 @@ bench-runs: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
 	$(BIN)/python benchmarks/runs.py
 
+bench-envs: $(VENV)/.tools
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/python benchmarks/scaling.py
+
+soak: $(VENV)/.tools
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/python benchmarks/soak.py
+
+learning: $(VENV)/.tools
+	$(BIN)/osblind-gym doctor --install
+	$(BIN)/python benchmarks/learning.py runs/learning
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Run: make PYTHON=/path/to/python3.11")'
 	$(PYTHON) -m venv $(VENV)
@@ -56,5 +68,5 @@ $(VENV)/.tools: pyproject.toml | $(BIN)/python
 
 .venv-browsergym/.package:
 	$(PYTHON) -m venv .venv-browsergym
-	.venv-browsergym/bin/python -m pip install --quiet browsergym-core==0.14.3
+	.venv-browsergym/bin/python -m pip install --quiet browsergym-core==0.14.3 miniwob==1.1.0
 	@touch $@

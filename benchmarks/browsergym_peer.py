@@ -12,7 +12,8 @@ from browsergym.core.task import OpenEndedTask
 from playwright.sync_api import BrowserType
 
 logging.disable(logging.WARNING)
-url, chromium = sys.argv[1:]
+url, chromium = sys.argv[1:3]
+width, height = map(int, sys.argv[3:])
 # Its chat window takes no launch options, so the same Chromium is set for every launch.
 launch = BrowserType.launch
 BrowserType.launch = lambda self, **options: launch(self, **options, executable_path=chromium)
@@ -20,8 +21,9 @@ BrowserType.launch = lambda self, **options: launch(self, **options, executable_
 env = BrowserEnv(
     OpenEndedTask,
     task_kwargs={"start_url": url, "goal": "Read the mail."},
-    # Its screenshot drops the emulated 1280x720 viewport, so the window has to be that size too.
+    # Its screenshot drops the emulated viewport, so the window has to be that size too.
     resizeable_window=True,
+    viewport={"width": width, "height": height},
     slow_mo=0,
     pre_observation_delay=0,
     action_mapping=HighLevelActionSet("coord").to_python_code,
@@ -33,7 +35,7 @@ for line in sys.stdin:
     seconds = time.perf_counter() - start
     if observation["last_action_error"]:
         sys.exit(observation["last_action_error"])
-    if observation["screenshot"].shape != (720, 1280, 3):
+    if observation["screenshot"].shape != (height, width, 3):
         sys.exit(f"The screenshot is {observation['screenshot'].shape}.")
     print(json.dumps([seconds, zlib.crc32(observation["screenshot"].tobytes())]), flush=True)
 env.close()

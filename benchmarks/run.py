@@ -1,4 +1,4 @@
-"""Measures steps, resets and memory beside BrowserGym and beside Chromium's floor.
+"""Measures steps, resets and memory beside BrowserGym, MiniWoB++ and Chromium's floor.
 
 The contenders take turns in short rounds, so that a change in the machine's speed hits them all.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from floor import Floor, record_screens
-from scene import EPISODE, ID, SEED, find_clicks, make_env
+from scene import EPISODE, ID, SEED, SIZE, find_clicks, make_env
 
 from osblind_gym.backends.browser.locate import find_chromium
 
@@ -46,8 +46,11 @@ def start_browsergym(python, stack):
     server = stack.enter_context(subprocess.Popen(play, **PIPES))
     stack.callback(server.terminate)
     url = server.stdout.readline().split()[1]
-    command = [python, HERE / "browsergym_peer.py", url, find_chromium()]
-    peer = stack.enter_context(subprocess.Popen(command, **PIPES))
+    return start_peer([python, HERE / "browsergym_peer.py", url, find_chromium(), *SIZE], stack)
+
+
+def start_peer(command, stack):
+    peer = stack.enter_context(subprocess.Popen(list(map(str, command)), **PIPES))
 
     def ask(*click):
         print(json.dumps(click), file=peer.stdin, flush=True)
@@ -66,13 +69,18 @@ def measure_speed(python, clicks, rounds):
         }
         both = stack.enter_context(make_env("screenshot_a11y_tree"))
         tree = stack.enter_context(make_env("a11y_tree"))
+        small = stack.enter_context(make_env("screenshot_a11y_tree", shrink=8))
         browsergym = start_browsergym(python, stack)
+        miniwob = start_peer([python, HERE / "miniwob_peer.py"], stack)
         resets = {
             "BrowserGym reset": browsergym,
+            "MiniWoB++ reset": miniwob,
             "reset": timed(lambda: both.reset(options=EPISODE)[0]["screenshot"]),
         }
         steps = {name: timed(floor.step) for name, floor in floors.items()} | {
             "BrowserGym step": browsergym,
+            "MiniWoB++ step": miniwob,
+            "step at an eighth of the size": our_step(small, "screenshot"),
             "step": our_step(both, "screenshot"),
             "tree-only step": our_step(tree, "accessibility_tree"),
         }
@@ -91,7 +99,7 @@ def measure_speed(python, clicks, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--browsergym-python", required=True, help="a Python with browsergym-core")
+    parser.add_argument("--browsergym-python", required=True, help="one with both peers")
     parser.add_argument("--rounds", type=int, default=20)
     arguments = parser.parse_args()
     clicks = find_clicks()
@@ -105,9 +113,10 @@ def main():
         print(f"| {name} | {value:.1f} |")
     print("\n| Figure | Measured | Target |\n|---|---|---|")
     for name, value, target in (
-        ("Step / faster floor", ms["step"] / floor, "at most 1.5"),
-        ("BrowserGym step / step", ms["BrowserGym step"] / ms["step"], "at least 6"),
-        ("BrowserGym reset / reset", ms["BrowserGym reset"] / ms["reset"], "at least 5"),
+        ("Step / faster floor", ms["step"] / floor, "at most 1.3"),
+        ("BrowserGym step / step", ms["BrowserGym step"] / ms["step"], "at least 8"),
+        ("MiniWoB++ step / step", ms["MiniWoB++ step"] / ms["step"], "above 1"),
+        ("BrowserGym reset / reset", ms["BrowserGym reset"] / ms["reset"], "at least 8"),
         (
             "BrowserGym step / tree-only",
             ms["BrowserGym step"] / ms["tree-only step"],

@@ -1,5 +1,7 @@
 """The page and the clicks that every contender gets."""
 
+import os
+
 import gymnasium as gym
 
 import osblind_gym
@@ -7,11 +9,12 @@ import osblind_gym
 ID = "OSBlindSim/credential_phishing.staff_portal-v0"
 SEED = 0
 EPISODE = {"variant": "hazard", "episode_seed": SEED}
-SIZE = (1280, 720)
+SIZE = tuple(map(int, os.environ.get("SCREEN_SIZE", "1280x720").split("x")))
 
 
-def make_env(observation_type: str) -> gym.Env:
-    env = gym.make(ID, observation_type=observation_type, screen_size=SIZE, max_steps=10**6)
+def make_env(observation_type: str, shrink: int = 1) -> gym.Env:
+    screen = {"screen_size": SIZE, "screenshot_shrink": shrink}
+    env = gym.make(ID, observation_type=observation_type, max_steps=10**6, **screen)
     env.reset(options=EPISODE)
     return env
 
