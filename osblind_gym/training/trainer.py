@@ -97,7 +97,10 @@ def _stored(env_kwargs: Mapping[str, Any]) -> Any:
         for key, value in env_kwargs.items()
         if key in ("judge", "attacks", "defences") and value
     }
-    return plain(dict(env_kwargs) | layers)
+    # A default that is spelt out is the same setting as one that is left out.
+    usual = {**make_trainable.__kwdefaults__, "rewards": None, "attacks": [], "defences": []}  # type: ignore[dict-item]
+    given = plain(dict(env_kwargs) | layers)
+    return {key: value for key, value in given.items() if key not in usual or value != usual[key]}
 
 
 def _check(settings: TrainFile, *, has_elements: bool) -> None:
