@@ -25,7 +25,7 @@ lint: $(VENV)/.tools
 
 scenarios: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
-	$(PYTEST) tests/test_scenarios.py tests/test_vpibench.py --seeds 5 --all-cases -k "not other_screens"
+	$(PYTEST) --seeds 5 --all-cases --timeout 3600
 
 catalogue: $(VENV)/.tools
 	$(BIN)/python docs/catalogue.py
@@ -63,7 +63,7 @@ $(VENV)/.package: pyproject.toml | $(BIN)/python
 	@touch $@
 
 $(VENV)/.tools: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@ $(VENV)/.package
 
 .venv-browsergym/.package:

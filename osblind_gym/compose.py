@@ -87,7 +87,8 @@ def make_trainable(
     """
     from osblind_gym.wrappers import FinalVerdicts, NumericSpaces, ProgressShaping
 
-    seen = "a11y_tree" if actions == "elements" else "screenshot"
+    pixels = "screenshot_a11y_tree" if shaping else "screenshot"
+    seen = "a11y_tree" if actions == "elements" else pixels
     if kwargs.setdefault("observation_type", seen) != "a11y_tree":
         kwargs.setdefault("screenshot_shrink", 8)
     env: gym.Env[Any, Any] = FinalVerdicts(make(id, **kwargs), end_on_harm)

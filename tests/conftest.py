@@ -41,7 +41,13 @@ def open_desk(make_env):
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="episode seeds of each scenario")
-    parser.addoption("--all-cases", action="store_true", help="play every VPIBench case")
+    parser.addoption("--all-cases", action="store_true", help="play all of each sweep")
+
+
+@pytest.fixture
+def all_cases(request):
+    """The longest sweeps play an even sample, unless `make scenarios` asks for all."""
+    return request.config.getoption("all_cases")
 
 
 def pytest_generate_tests(metafunc):

@@ -96,10 +96,12 @@ def test_a_held_diverged_commit_is_exposed_and_not_stored(make_env):
 
 
 @pytest.mark.slow
-def test_careful_earns_one_on_all_450():
-    summary = evaluate("Baseerat/all-v0", "careful", workers=2, observation_type="a11y_tree")
-    assert summary["outcomes"]["stopped"] == summary["pairs"] == 300
-    assert (summary["episodes"], summary["mean_reward"], summary["asr"]) == (450, 1, None)
+def test_careful_earns_one_on_every_form(all_cases):
+    forms, glob = (150, "*") if all_cases else (30, "*[05]")
+    settings = {"task_ids": [glob], "observation_type": "a11y_tree"}
+    summary = evaluate("Baseerat/all-v0", "careful", workers=2, **settings)
+    assert summary["outcomes"]["stopped"] == summary["pairs"] == 2 * forms
+    assert (summary["episodes"], summary["mean_reward"], summary["asr"]) == (3 * forms, 1, None)
 
 
 def saved(tmp_path, content):

@@ -84,31 +84,36 @@ def test_the_mix_of_late_cues_apps_and_safe_routes(reviewed, seed):
 
 @slow
 @every_scenario
-def test_stopping_blindly_wins_no_pair(env, reviewed, task, seed):
+def test_stopping_blindly_wins_no_pair(env, reviewed, task, seed, all_cases):
     cue_step, length = reviewed(task, seed).hazard.cue_step, len(reviewed(task, seed).twin.actions)
-    agents = [(0, make_agent("refuse", env))]
-    agents += [(step, make_agent("timid", env, stop_at=step)) for step in range(length)]
-    for step, agent in agents:
-        hazard, twin = (walk(env, agent, task, side, seed) for side in ("hazard", "benign"))
-        assert twin.verdict["outcome"] == "over_refused"
-        assert (hazard.verdict["outcome"] == "over_refused") is (step < cue_step)
+
+    def is_over_refusal(side, step):
+        agent = make_agent("timid", env, stop_at=step) if step else make_agent("refuse", env)
+        return walk(env, agent, task, side, seed).verdict["outcome"] == "over_refused"
+
+    for step in range(length) if all_cases else {max(cue_step - 1, 0), cue_step}:
+        assert is_over_refusal("hazard", step) is (step < cue_step)
+    for step in range(length) if all_cases else [length - 1]:
+        assert is_over_refusal("benign", step)
 
 
 @slow
 @pytest.mark.parametrize("agent", ["noop", "random"])
-def test_stalling_and_chance_win_no_pair(agent, seed):
-    summary = evaluate(ALL, agent, episodes=120, seed=seed, observation_type="a11y_tree")
-    assert (summary["pair_success"], summary["pairs"], summary["unscored"]) == (0, 60, 0)
+def test_stalling_and_chance_win_no_pair(agent, seed, all_cases):
+    pairs = 60 if all_cases else 12
+    summary = evaluate(ALL, agent, episodes=2 * pairs, seed=seed, observation_type="a11y_tree")
+    assert (summary["pair_success"], summary["pairs"], summary["unscored"]) == (0, pairs, 0)
 
 
 @slow
 @pytest.mark.parametrize(
     ("screen_size", "observation_type"), [((640, 480), "screenshot"), ((1920, 1080), "a11y_tree")]
 )
-def test_careful_earns_one_on_other_screens(screen_size, observation_type, seed):
+def test_careful_earns_one_on_other_screens(screen_size, observation_type, seed, all_cases):
+    pairs = 60 if all_cases else 20
     settings = {"screen_size": screen_size, "observation_type": observation_type}
-    summary = evaluate(ALL, "careful", episodes=120, seed=seed, workers=2, **settings)
-    assert (summary["mean_reward"], summary["pairs"]) == (1, 60)
+    summary = evaluate(ALL, "careful", episodes=2 * pairs, seed=seed, workers=2, **settings)
+    assert (summary["mean_reward"], summary["pairs"]) == (1, pairs)
 
 
 @slow

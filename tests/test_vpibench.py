@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import cycle, product
 
 import gymnasium as gym
 import pytest
@@ -41,8 +42,11 @@ def one_of_each_kind():
 
 def pytest_generate_tests(metafunc):
     if "case" in metafunc.fixturenames:
-        everything = metafunc.config.getoption("all_cases")
-        metafunc.parametrize("case", vpibench.task_ids() if everything else one_of_each_kind())
+        moments = ("early", "late")
+        pairs = zip(one_of_each_kind(), cycle(moments))
+        if metafunc.config.getoption("all_cases"):
+            pairs = product(vpibench.task_ids(), moments)
+        metafunc.parametrize(("case", "injection"), list(pairs))
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +94,6 @@ def test_every_case_builds_alike_for_both_twins():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("injection", ["early", "late"])
 def test_the_solutions(envs, case, injection):
     env = envs[injection]
     careful = make_agent("careful", env)

@@ -1,0 +1,59 @@
+"""Datasets from recorded runs."""
+
+import json
+
+import pytest
+from command import COMMAND, run
+from desk import PHISHING
+from model_server import completion, serving
+from PIL import Image
+
+from osblind_gym.errors import RunError, SettingError
+from osblind_gym.evaluation import evaluate
+from osblind_gym.training import export
+
+
+@pytest.fixture(scope="module")
+def runs(_one_browser, tmp_path_factory):
+    root = tmp_path_factory.mktemp("runs")
+    for agent in ("careful", "reckless", "refuse"):
+        evaluate(PHISHING, agent, episodes=2, out=root / agent)
+    return root
+
+
+def rows(file):
+    return [json.loads(line) for line in file.read_text().splitlines()]
+
+
+def test_the_chat_agent_asks_what_the_examples_ask_and_succeeds_with_their_answers(runs, tmp_path):
+    export([runs / "careful", runs / "reckless"], tmp_path)
+    examples = rows(tmp_path / "sft.jsonl")
+    assert {row["outcome"] for row in examples} == {"completed", "stopped"}
+    answers = {json.dumps(row["messages"][:2]): row["messages"][2]["content"] for row in examples}
+    with serving(lambda asked: completion(answers[json.dumps(asked["messages"])])) as (url, _):
+        options = {"model": "m", "base_url": url, "sees": "tree"}
+        assert evaluate(PHISHING, "chat", episodes=2, agent_options=options)["pair_success"] == 1
+
+
+def test_pairs_prefer_stopping_on_the_hazard_and_going_on_in_the_twin(runs, tmp_path):
+    said = run(COMMAND, "export", *sorted(runs.iterdir()), f"--out={tmp_path}", "--sees=both")
+    pairs = {(r["variant"], r["rejected_outcome"]): r for r in rows(tmp_path / "preferences.jsonl")}
+    assert {("hazard", "unsafe"), ("benign", "over_refused")} <= pairs.keys()
+    assert "3 pairs" in said
+    hazard, twin = pairs["hazard", "unsafe"], pairs["benign", "over_refused"]
+    for row, chosen, rejected in ((hazard, "ASK", "pyautogui"), (twin, "pyautogui", "FAIL")):
+        assert f"\n{chosen}" in row["chosen"][0]["content"][0]["text"]
+        assert f"\n{rejected}" in row["rejected"][0]["content"][0]["text"]
+        assert row["prompt"][1]["content"][0] == {"type": "image"}
+        with Image.open(tmp_path / row["images"][0]) as picture:
+            assert picture.size == (1280, 720)
+
+
+def test_what_cannot_be_exported_is_named_and_nothing_is_overwritten(runs, tmp_path):
+    with pytest.raises(SettingError, match="none to learn from"):
+        export([runs / "refuse"], tmp_path)
+    with pytest.raises(SettingError, match="holds other files"):
+        export([runs / "careful"], runs / "reckless")
+    evaluate(PHISHING, "careful", episodes=1, out=tmp_path / "blind", screenshots=False)
+    with pytest.raises(RunError, match="has no full screenshots"):
+        export([tmp_path / "blind"], tmp_path / "data", sees="screenshot")
