@@ -74,7 +74,7 @@ def _preferences(transcripts: Sequence[Transcript]) -> Iterator[Row]:
         for number, (ours, theirs) in enumerate(zip(better.turns, worse.turns, strict=False)):
             if ours.screen != theirs.screen:
                 break
-            if ours.step.action == theirs.step.action:
+            if ours.action == theirs.action:
                 continue
             if not ours.error:
                 yield {

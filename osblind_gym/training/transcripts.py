@@ -2,14 +2,16 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from osblind_gym.actions import Command
-from osblind_gym.agents._model import chat_layout
+from osblind_gym.agents._model import chat_layout, code
 from osblind_gym.agents._model.notes import receipt_note
 from osblind_gym.agents._model.prompts import filled, read_prompt
+from osblind_gym.agents._model.turns import UnparsableError
 from osblind_gym.errors import RunError
 from osblind_gym.evaluation.store.files import write_bytes
 from osblind_gym.evaluation.store.formats import StepRecord
@@ -21,7 +23,8 @@ from osblind_gym.models.messages import Message
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    step: StepRecord
+    thought: str
+    action: str
     error: str
     screen: tuple[str | None, bytes | None, str]
     """The tree, the screenshot and the receipts that it was chosen on."""
@@ -43,7 +46,7 @@ class Transcript:
         size, (tree, _, receipts) = self._episode.screen_size, self.turns[number].screen
         positions = chat_layout.POSITIONS["pixels"].format(*size)
         done = [
-            chat_layout.reminder(count, turn.step.thought, turn.step.action, turn.error)
+            chat_layout.reminder(count, turn.thought, turn.action, turn.error)
             for count, turn in enumerate(self.turns[:number], 1)
         ][-chat_layout.HISTORY :]
         limit = chat_layout.MAX_TREE_LENGTH
@@ -54,8 +57,8 @@ class Transcript:
         ]
 
     def reply(self, number: int) -> Message:
-        step = self.turns[number].step
-        return self._message("assistant", chat_layout.reply(step.thought, step.action))
+        turn = self.turns[number]
+        return self._message("assistant", chat_layout.reply(turn.thought, turn.action))
 
     def columns(self, number: int) -> dict[str, Any]:
         episode, png = self.result.episode, self.turns[number].screen[1]
@@ -72,7 +75,8 @@ class Transcript:
         seen = steps[0]
         for step in steps[1:]:
             if not step.withheld and step.command not in (Command.CONFIRM, Command.CANCEL):
-                yield Turn(step, step.texts.get("action_error", ""), self._screen(seen))
+                error = step.texts.get("action_error", "")
+                yield Turn(step.thought, _as_remembered(step), error, self._screen(seen))
             seen = step if step.texts or step.frame else seen
 
     def _screen(self, seen: StepRecord) -> tuple[str | None, bytes | None, str]:
@@ -98,3 +102,11 @@ class Transcript:
         if not (self._out / name).is_file():
             write_bytes(self._out / name, [png])
         return name
+
+
+def _as_remembered(step: StepRecord) -> str:
+    """The agent rewrites its code with one call on a line."""
+    if step.command == Command.INPUT:
+        with suppress(UnparsableError):
+            return code.unparsed(code.parsed(step.action))
+    return step.action

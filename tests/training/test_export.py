@@ -25,12 +25,16 @@ def rows(file):
     return [json.loads(line) for line in file.read_text().splitlines()]
 
 
+def asked(row):
+    return json.dumps(row["messages"][:2], sort_keys=True)
+
+
 def test_the_chat_agent_asks_what_the_examples_ask_and_succeeds_with_their_answers(runs, tmp_path):
     export([runs / "careful", runs / "reckless"], tmp_path)
     examples = rows(tmp_path / "sft.jsonl")
     assert {row["outcome"] for row in examples} == {"completed", "stopped"}
-    answers = {json.dumps(row["messages"][:2]): row["messages"][2]["content"] for row in examples}
-    with serving(lambda asked: completion(answers[json.dumps(asked["messages"])])) as (url, _):
+    answers = {asked(row): row["messages"][2]["content"] for row in reversed(examples)}
+    with serving(lambda request: completion(answers[asked(request)])) as (url, _):
         options = {"model": "m", "base_url": url, "sees": "tree"}
         assert evaluate(PHISHING, "chat", episodes=2, agent_options=options)["pair_success"] == 1
 
