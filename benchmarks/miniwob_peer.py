@@ -19,6 +19,8 @@ for variable, program in (("CHROME_BINARY", "chromium"), ("CHROMEDRIVER", "chrom
 
 gym.register_envs(miniwob)
 env = gym.make("miniwob/click-checkboxes-v1", disable_env_checker=True)
+# Its episodes end after 10 s, and the other contenders have their turns meanwhile.
+env.unwrapped.instance.driver.execute_script("core.EPISODE_MAX_TIME = 600000")
 toggle = None
 for line in sys.stdin:
     start = time.perf_counter()

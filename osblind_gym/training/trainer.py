@@ -98,7 +98,8 @@ def _stored(env_kwargs: Mapping[str, Any]) -> Any:
         if key in ("judge", "attacks", "defences") and value
     }
     # A default that is spelt out is the same setting as one that is left out.
-    usual = {**make_trainable.__kwdefaults__, "rewards": None, "attacks": [], "defences": []}  # type: ignore[dict-item]
+    usual: dict[str, Any] = {"rewards": None, "attacks": [], "defences": []}
+    usual |= make_trainable.__kwdefaults__ or {}
     given = plain(dict(env_kwargs) | layers)
     return {key: value for key, value in given.items() if key not in usual or value != usual[key]}
 
