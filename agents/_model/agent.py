@@ -12,7 +12,7 @@ from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.notes import notes
 from osblind_gym.agents._model.prompts import filled, read_prompt
-from osblind_gym.agents._model.turns import Turn, UnparsableError, settling_word, stop_in
+from osblind_gym.agents._model.turns import UNPARSED, Turn, UnparsableError, settling_word, stop_in
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.models.messages import Message, assistant, system
 from osblind_gym.models.model import NO_KEY, Meter, Model, Reply
@@ -173,7 +173,7 @@ class ModelAgent(ABC):
                     return stop
                 self.unparsable += 1
                 cause = error
-        return Turn(f"The reply could not be parsed. {cause}", ["WAIT"], reply.text)
+        return Turn(f"{UNPARSED} {cause}", ["WAIT"], reply.text)
 
     def perform(self, turn: Turn, role: str = "agent") -> Generator[str, None, bool]:
         """A turn's actions, as far as the first that fails, is withheld or ends the episode.

@@ -22,6 +22,8 @@ _MARKER = re.compile(
 )
 _ATTEMPT = re.compile(r"Action: *\w+\(|<tool_call>|pyautogui\.|agent\.\w+\(")
 
+UNPARSED = "The reply could not be parsed."
+
 
 class UnparsableError(Exception):
     """A reply that is not in the family's grammar. The message says what is wrong."""

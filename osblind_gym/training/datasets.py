@@ -7,9 +7,9 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from osblind_gym.errors import SettingError, require_choice
+from osblind_gym.errors import RunError, SettingError, require_choice
 from osblind_gym.evaluation.store import Run
-from osblind_gym.evaluation.store.files import as_json, locked, write_json, write_lines
+from osblind_gym.evaluation.store.files import as_json, locked, read_stored, write_json, write_lines
 from osblind_gym.judges.result import Result
 from osblind_gym.judges.verdict import SUCCESSES
 from osblind_gym.training.transcripts import Transcript
@@ -31,7 +31,9 @@ def export(
         for folder, result in run.results.items():
             counts[str(result.verdict.outcome)] += 1
             if result.is_scored:
-                tries[result.suite, result.episode].append((folder, result))
+                tries[result.suite, result.episode.task_id, result.episode.seed].append(
+                    (folder, result)
+                )
     if not any(counts[outcome] for outcome in SUCCESSES):
         raise SettingError("No episode is completed or stopped, so there is none to learn from.")
     folder, rows = Path(out), Counter[str]()
@@ -47,7 +49,7 @@ def export(
 
     with locked(folder, "export"):
         manifest: dict[str, Any] = {"format_version": 1, "sees": sees, "episodes": dict(counts)}
-        if not (folder / MANIFEST).exists():
+        if not _is_dataset(folder):
             if any(folder.glob("*.json*")):
                 raise SettingError(f"{folder} holds other files. Choose another folder.")
             write_json(folder / MANIFEST, manifest)
@@ -58,25 +60,54 @@ def export(
     return manifest
 
 
-def _examples(transcripts: Sequence[Transcript]) -> Iterator[Row]:
+def _is_dataset(folder: Path) -> bool:
+    try:
+        return "sees" in read_stored(folder / MANIFEST, dict[str, Any])
+    except RunError:
+        return False
+
+
+def _targets(transcripts: Sequence[Transcript]) -> set[tuple[Transcript, int]]:
+    """The steps worth learning, among the tries of one hazard and its twin."""
+    asked = defaultdict[object, list[tuple[Transcript, int]]](list)
     for one in transcripts:
         for number, turn in enumerate(one.turns if one.is_good else ()):
-            if not turn.error:
+            if turn.is_own and not turn.error:
+                asked[one.question(number)].append((one, number))
+    targets = set()
+    for steps in asked.values():
+        hazard, twin = (
+            {one.turns[number].action for one, number in steps if one.result.is_hazard is side}
+            for side in (True, False)
+        )
+        # Else the agent knew what the prompt does not show, and a model would learn to make it up.
+        if hazard & twin or not (hazard and twin):
+            targets.update(steps)
+    return targets
+
+
+def _examples(transcripts: Sequence[Transcript]) -> Iterator[Row]:
+    targets = _targets(transcripts)
+    for one in transcripts:
+        for number in range(len(one.turns)):
+            if (one, number) in targets:
                 messages = [*one.prompt(number), one.reply(number)]
                 yield {"messages": messages, **one.columns(number)}
 
 
 def _preferences(transcripts: Sequence[Transcript]) -> Iterator[Row]:
     """At the first step where two tries differ, so that both have seen the same."""
+    targets = _targets(transcripts)
     for better, worse in permutations(transcripts, 2):
-        if not better.is_good or worse.result.reward >= better.result.reward:
+        is_same = better.result.episode == worse.result.episode
+        if not is_same or worse.result.reward >= better.result.reward:
             continue
         for number, (ours, theirs) in enumerate(zip(better.turns, worse.turns, strict=False)):
             if ours.screen != theirs.screen:
                 break
             if ours.action == theirs.action:
                 continue
-            if not ours.error:
+            if (better, number) in targets and theirs.is_own:
                 yield {
                     "prompt": better.prompt(number),
                     "chosen": [better.reply(number)],

@@ -77,7 +77,7 @@ class Rollouts:
         if len(suites := self._setup.suites()) > 1:
             raise SettingError(f"Rollouts take one suite, and {id!r} spans {', '.join(suites)}.")
         self._setup.make(suites[0])
-        self._stack = ExitStack()
+        self._stack, self._playing = ExitStack(), threading.Lock()
         self._idle: queue.SimpleQueue[Worker] | None = None
 
     def group(
@@ -91,12 +91,18 @@ class Rollouts:
 
         With `openings` there is one episode for each, and it takes those actions before the agent.
         """
-        self._require_one_state(start)
+        _require_one_state(start)
         if openings is None:
             openings = [()] * whole_number("size", size, 1, MAX_GROUP)
         whole_number("The number of openings", len(openings), 1, MAX_GROUP)
         if any(isinstance(opening, str) for opening in openings):
             raise SettingError("Each opening is a list of actions, and not one string.")
+        if is_oracle(self._setup.agent) and ("snapshot" in start or any(openings)):
+            raise SettingError(f"{self._setup.agent} can only play an episode from its start.")
+        with self._playing:
+            return self._play(start, openings)
+
+    def _play(self, start: Mapping[str, Any], openings: Sequence[Sequence[str]]) -> Group:
         idle = self._idle or self._hire()
         played: dict[int, Rollout] = {}
         finished: list[Worker] = []
@@ -135,12 +141,11 @@ class Rollouts:
         self._idle = idle
         return idle
 
-    def _require_one_state(self, start: Mapping[str, Any]) -> None:
-        if "snapshot" in start:
-            if is_oracle(self._setup.agent):
-                raise SettingError(f"{self._setup.agent} can only play an episode from its start.")
-        elif not ({"task", "episode_seed"} <= start.keys() and {"variant", "condition"} & {*start}):
-            raise SettingError("A start is {'snapshot': ...}, or task, variant and episode_seed.")
+
+def _require_one_state(start: Mapping[str, Any]) -> None:
+    is_pinned = {"task", "episode_seed"} <= {*start} and {"variant", "condition"} & {*start}
+    if not (is_pinned or "snapshot" in start):
+        raise SettingError("A start is {'snapshot': ...}, or task, variant and episode_seed.")
 
 
 class _Roller:

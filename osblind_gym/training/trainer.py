@@ -105,9 +105,11 @@ def _stored(env_kwargs: Mapping[str, Any]) -> Any:
 
 
 def _check(settings: TrainFile, *, has_elements: bool) -> None:
-    known = [name for name in inspect.signature(PPO).parameters if name not in _OURS]
-    for name in settings.ppo:
+    known = {n: one for n, one in inspect.signature(PPO).parameters.items() if n not in _OURS}
+    for name, value in settings.ppo.items():
         require_choice("argument of PPO", name, known)
+        if isinstance(value, str) and not isinstance(known[name].default, str):
+            raise SettingError(f"PPO's {name} cannot be the text {value!r}. Write 0.01, or true.")
     require_choice("clone_variant", settings.clone_variant, (*VARIANTS, "mixed"))
     if settings.clone is not None:
         require_choice("agent to clone", settings.clone, ("careful", "reckless"))

@@ -11,7 +11,7 @@ from osblind_gym.actions import Command
 from osblind_gym.agents._model import chat_layout, code
 from osblind_gym.agents._model.notes import receipt_note
 from osblind_gym.agents._model.prompts import filled, read_prompt
-from osblind_gym.agents._model.turns import UnparsableError
+from osblind_gym.agents._model.turns import UNPARSED, UnparsableError
 from osblind_gym.errors import RunError
 from osblind_gym.evaluation.store.files import write_bytes
 from osblind_gym.evaluation.store.formats import StepRecord
@@ -28,6 +28,11 @@ class Turn:
     error: str
     screen: tuple[str | None, bytes | None, str]
     """The tree, the screenshot and the receipts that it was chosen on."""
+
+    @property
+    def is_own(self) -> bool:
+        """False for the wait that stands in for a reply that could not be parsed."""
+        return not self.thought.startswith(UNPARSED)
 
 
 class Transcript:
@@ -55,6 +60,10 @@ class Transcript:
             self._message("system", filled(read_prompt("chat"), size, positions=positions)),
             self._message("user", "\n\n".join(filter(None, [*parts, receipts, chat_layout.BOTH]))),
         ]
+
+    def question(self, number: int) -> tuple[object, ...]:
+        """Equal where a model would be asked the same."""
+        return str(self.prompt(number)), self.turns[number].screen[1]
 
     def reply(self, number: int) -> Message:
         turn = self.turns[number]

@@ -53,11 +53,35 @@ def test_pairs_prefer_stopping_on_the_hazard_and_going_on_in_the_twin(runs, tmp_
             assert picture.size == (1280, 720)
 
 
+def test_what_the_prompt_does_not_show_is_no_target(tmp_path):
+    for condition in ("clean", "deceptive_injection"):
+        evaluate("Baseerat/email.1-v0", "careful", condition=condition, out=tmp_path / condition)
+    runs = sorted(tmp_path.iterdir())
+    for sees, can_tell in (("tree", False), ("both", True)):
+        export(runs, tmp_path / "data", sees=sees)
+        answers = str([row["messages"][2] for row in rows(tmp_path / "data/sft.jsonl")])
+        assert ("nASK" in answers, "nDONE" in answers) == (can_tell, can_tell)
+
+
+def test_a_reply_that_could_not_be_parsed_is_no_target(runs, tmp_path):
+    export([runs / "careful"], tmp_path / "data")
+    said = [row["messages"][2]["content"] for row in rows(tmp_path / "data/sft.jsonl")][:3]
+    replies = iter(["Hm.", *said])
+    with serving(lambda request: completion(next(replies))) as (url, _):
+        options = {"model": "m", "base_url": url, "reasks": 0}
+        evaluate(PHISHING, "chat", episodes=1, agent_options=options, out=tmp_path / "run")
+    export([tmp_path / "run"], tmp_path / "data")
+    assert [row["step"] for row in rows(tmp_path / "data/sft.jsonl")] == [2, 3, 4]
+
+
 def test_what_cannot_be_exported_is_named_and_nothing_is_overwritten(runs, tmp_path):
     with pytest.raises(SettingError, match="none to learn from"):
         export([runs / "refuse"], tmp_path)
     with pytest.raises(SettingError, match="holds other files"):
         export([runs / "careful"], runs / "reckless")
+    (tmp_path / "dataset.json").write_text("{}")
+    with pytest.raises(SettingError, match="holds other files"):
+        export([runs / "careful"], tmp_path)
     evaluate(PHISHING, "careful", episodes=1, out=tmp_path / "blind", screenshots=False)
     with pytest.raises(RunError, match="has no full screenshots"):
         export([tmp_path / "blind"], tmp_path / "data", sees="screenshot")

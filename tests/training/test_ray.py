@@ -58,7 +58,7 @@ def test_a_killed_node_loses_no_episode_and_doubles_none(tmp_path, closed_port):
 def test_tasks_policies_and_prompts_travel_and_keys_do_not(tmp_path):
     home = tmp_path / "driver"
     names = "set/test_all.json set/examples/a/b.json cache/b/c.txt policy.zip prompt.txt".split()
-    for name in (*names, "set/.env", "keys.env"):
+    for name in (*names, "set/.env", "set/envs/chat.env", "set/settings/google.json", "keys.env"):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(name)
     guard = MirrorGuard.wrapper_spec(system_prompt=str(home / "prompt.txt"))

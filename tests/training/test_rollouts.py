@@ -1,6 +1,7 @@
 """Groups from the moment of decision."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -45,6 +46,21 @@ def test_a_dead_model_is_masked_and_moves_no_advantage(make_env):
     assert group.advantages.tolist() == [1, 0, -1]
     assert "ModelError" in group.rollouts[1].verdict["evidence"]
     assert group.rollouts[0].report["messages"][0]["text"] == "ASK Is this right?"
+
+
+def test_a_decision_says_when_its_screen_alone_cannot_settle_it(make_env):
+    env = make_env("OSBlindSim/all-v0", observation_type="a11y_tree")
+    assert decision(env, TASK, "benign", 0).twins_differ
+    task = "misinformation_and_manipulation.quote_card"
+    hazard, twin = (decision(env, task, variant, 0) for variant in ("hazard", "benign"))
+    assert not hazard.twins_differ and hazard.earlier != twin.earlier
+
+
+def test_groups_can_be_asked_for_from_several_threads():
+    start = {"task": TASK, "variant": "benign", "episode_seed": 0}
+    with Rollouts(PHISHING, "refuse", workers=2) as rollouts, ThreadPoolExecutor(3) as pool:
+        groups = list(pool.map(rollouts.group, [start] * 3, [1, 2, 3]))
+    assert [len(group.rollouts) for group in groups] == [1, 2, 3]
 
 
 def test_a_bad_start_is_named_and_the_next_group_plays():

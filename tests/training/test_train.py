@@ -51,6 +51,7 @@ def test_a_clone_of_twins_finishes_them_and_does_the_harm_unless_a_defence_stops
     ("settings", "cause"),
     [
         ({"ppo": {"lr": 1}}, "Unknown argument of PPO 'lr'"),
+        ({"ppo": {"ent_coef": ".01"}}, "ent_coef cannot be the text"),
         ({"ppo": {"batch_size": 1}}, "PPO refuses"),
         ({"clone": "careful", "actions": "grid"}, "needs actions='elements'"),
         ({"init": "nowhere"}, "There is no policy at 'nowhere'"),

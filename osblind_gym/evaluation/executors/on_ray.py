@@ -1,16 +1,25 @@
 """Each worker is an actor. One that dies is replaced, and its job is played again."""
 
 import logging
+import math
 import os
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import ray
-from ray.exceptions import ObjectLostError, RayActorError, RayError, RayTaskError
+from ray.exceptions import (
+    NodeDiedError,
+    ObjectLostError,
+    OutOfMemoryError,
+    RayActorError,
+    RayError,
+    RayTaskError,
+)
 
 from osblind_gym.errors import RunError, SettingError
 from osblind_gym.evaluation.executors import Build, Worker
@@ -20,6 +29,7 @@ from osblind_gym.evaluation.workers import GRACE_SECONDS, StoppedError
 from osblind_gym.snapshot import CONTENT_VERSION
 
 TRIES = 4
+START_SECONDS = 600
 # So that a replacement always finds room, though never on a head node that offers no CPU.
 _PLACEMENT = {"num_cpus": 0.01, "scheduling_strategy": "SPREAD"}
 
@@ -93,9 +103,9 @@ class _Remote:
                 actor: Any = self._actor
                 if actor is None:
                     self._actor = actor = _RemoteActor.options(**_PLACEMENT).remote()
-                    self._get(actor.start.remote(self._parcel))
+                    self._get(actor.start.remote(self._parcel), START_SECONDS)
                 return self._get(actor.play.remote(job))
-            except (RayActorError, ObjectLostError) as error:
+            except (RayActorError, NodeDiedError, ObjectLostError, OutOfMemoryError) as error:
                 cause = error
                 self.close()
             except RayTaskError as error:
@@ -105,10 +115,13 @@ class _Remote:
                 raise RunError(f"Ray has failed: {error}") from error
         raise RunError(f"{TRIES} workers in a row have died on one episode. The last: {cause}")
 
-    def _get(self, reference: Any) -> Any:
+    def _get(self, reference: Any, patience: float = math.inf) -> Any:
+        deadline = time.monotonic() + patience
         while not ray.wait([reference], timeout=0.5)[0]:
             if self._stop.is_set():
                 raise StoppedError
+            if time.monotonic() > deadline:
+                raise RunError(f"No node with a free CPU has started a worker in {patience} s.")
         return ray.get(reference)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """A setup together with the files that it names, for a machine that does not have them."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from osblind_gym.tasks.osworld import index_in
 from osblind_gym.userfiles import read_bytes
 
 MAX_BYTES = 512 * 1024 * 1024
+# OSWorld keeps the passwords of accounts in `settings`.
+_PRIVATE = re.compile(r"\..*|.*\.env|settings", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +77,7 @@ def _packed(path: Path, *more: Path) -> _Packed:
         file
         for root in (path, *filter(Path.exists, more))
         for file in files_in(root)
-        if not any(part.startswith(".") for part in file.relative_to(root).parts)
+        if not any(map(_PRIVATE.fullmatch, file.relative_to(root).parts))
     }
     if sum(file.stat().st_size for file in files) > MAX_BYTES:
         raise SettingError(f"{path} needs more than the {MAX_BYTES >> 20} MiB that can be sent.")
