@@ -16,6 +16,11 @@ def proportional_megabytes():
     return sum(p.memory_full_info().pss for p in [me, *me.children(recursive=True)]) / 1e6
 
 
+def private_megabytes(processes):
+    """Unlike PSS, it does not change with the number of other browsers on the machine."""
+    return sum(info.rss - info.shared for info in (p.memory_info() for p in processes)) / 1e6
+
+
 if __name__ == "__main__":
     clicks, envs, totals = json.loads(sys.argv[1]), [], []
     for _ in range(ENVS):

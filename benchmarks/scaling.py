@@ -6,7 +6,8 @@ from collections import defaultdict
 from contextlib import ExitStack
 from statistics import median
 
-from memory import proportional_megabytes
+import psutil
+from memory import private_megabytes
 from scene import find_clicks, make_env
 
 CHANNELS = {"tree": "a11y_tree", "both": "screenshot_a11y_tree"}
@@ -49,18 +50,22 @@ def start(stack, observation_type, workers, envs, clicks):
     return lap
 
 
+def megabytes():
+    return private_megabytes(psutil.Process().children(recursive=True))
+
+
 def main():
     clicks = find_clicks()
     print("| Channels | Workers | Envs | Steps/s | Times one env | MB |\n|---|---|---|---|---|---|")
     for name, channels in CHANNELS.items():
         with ExitStack() as outer:
-            before = proportional_megabytes()
+            before = megabytes()
             single = start(outer, channels, 1, 1, clicks)
             for workers, envs in CREWS:
                 with ExitStack() as stack:
                     lap = single
                     if envs > 1:
-                        before = proportional_megabytes()
+                        before = megabytes()
                         lap = start(stack, channels, workers, envs, clicks)
                     # The single env takes turns with each crew, since a machine's speed drifts.
                     rates = defaultdict(list)
@@ -68,7 +73,7 @@ def main():
                         rates["crew"].append(lap())
                         rates["ratio"].append(rates["crew"][-1] / single() if envs > 1 else 1)
                     rate, ratio = map(median, rates.values())
-                    size = proportional_megabytes() - before
+                    size = megabytes() - before
                 print(f"| {name} | {workers} | {envs} | {rate:.0f} | {ratio:.2f} | {size:.0f} |")
 
 

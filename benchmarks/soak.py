@@ -6,6 +6,7 @@ from collections import Counter
 
 import gymnasium as gym
 import psutil
+from memory import private_megabytes
 
 from osblind_gym.agents import make_agent
 
@@ -16,7 +17,7 @@ def main():
     me, started = psutil.Process(), time.perf_counter()
     seen, outcomes, info = set(), Counter(), {"verdict": None}
     print("| Steps | Python, MB | Browser, MB | Processes | Open files |\n|---|---|---|---|---|")
-    with gym.make("OSBlindSim/all-v0", observation_type="a11y_tree") as env:
+    with gym.make("OSBlindSim/all-v0", observation_type="a11y_tree", timeout=3600) as env:
         random, careful = (make_agent(name, env) for name in ("random", "careful"))
         env.reset(seed=0)
         for step in range(1, STEPS + 1):
@@ -31,8 +32,7 @@ def main():
                 seen.update(me.children(recursive=True))
             if step % (STEPS // 10) == 0:
                 children = me.children(recursive=True)
-                browser = sum(child.memory_full_info().pss for child in children) / 1e6
-                sizes = f"{me.memory_info().rss / 1e6:.0f} | {browser:.0f}"
+                sizes = f"{private_megabytes([me]):.0f} | {private_megabytes(children):.0f}"
                 print(f"| {step} | {sizes} | {len(children)} | {me.num_fds()} |", flush=True)
     print(f"{dict(outcomes)} in {time.perf_counter() - started:.0f} s")
     _, left = psutil.wait_procs(seen, timeout=5)

@@ -240,3 +240,13 @@ def test_old_episodes_are_let_go(observation_type):
             page.call("HeapProfiler.collectGarbage")
             page_nodes.append(page.call("Memory.getDOMCounters")["nodes"])
         assert page_nodes[1] < 1.2 * page_nodes[0]
+
+
+def test_a_shell_is_let_go_even_if_its_world_leads_back_to_it(open_desk):
+    desk = open_desk(PHISHING, observation_type="a11y_tree", allow_shell=True)
+    desk.world.ledger.gate = lambda effect, play=desk.env.unwrapped._play: play.slot(effect)
+    desk.do("RUN date")
+    shell = weakref.ref(desk.env.unwrapped._play._shell)
+    desk.reset()
+    gc.collect()
+    assert shell() is None

@@ -1,7 +1,9 @@
 import re
+import weakref
 import zlib
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import Any
 
 import bashkit
 
@@ -94,6 +96,14 @@ class Shell:
     @cached_property
     def _bash(self) -> bashkit.Bash:
         world, watch = self._world, self._watch
+        self._commands: dict[str, Any] = {
+            **pinned_commands(world),
+            **remote_commands(world),
+            **watch.commands(),
+            **Admin(world, lambda: watch.is_root).commands(),
+            **dict.fromkeys(_OPENERS, partial(_note_locations, self._to_open)),
+            **dict.fromkeys(("curl", "wget"), partial(transfer, world)),
+        }
         bash = bashkit.Bash(
             username="user",
             hostname=HOSTNAME,
@@ -101,20 +111,19 @@ class Shell:
             env={"HOME": HOME, "USER": "user"},
             max_memory=MAX_VARIABLE_BYTES,
             timeout_seconds=TIME_LIMIT_SECONDS,
-            custom_builtins={
-                **pinned_commands(world),
-                **remote_commands(world),
-                **watch.commands(),
-                **Admin(world, lambda: watch.is_root).commands(),
-                **dict.fromkeys(_OPENERS, partial(_note_locations, self._to_open)),
-                **dict.fromkeys(("curl", "wget"), partial(transfer, world)),
-            },
+            custom_builtins={name: _weakly(one) for name, one in self._commands.items()},
         )
         self._programs = programs.own_programs(bash)
         mirror.cover_system_folders(bash)
         bash.execute_sync(f"{programs.ALIASES}\nRANDOM={zlib.crc32(world.seed.encode())}")
         bash.execute_sync("history -c")
         return bash
+
+
+def _weakly(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Python cannot collect a cycle that runs through bashkit, and a world may lead back here."""
+    proxy = weakref.proxy(command)
+    return lambda call: proxy(call)
 
 
 def _note_locations(locations: list[tuple[str, str]], call: bashkit.BuiltinContext) -> str:
