@@ -112,7 +112,7 @@ def print_groups(summary: Mapping[str, Any]) -> None:
         table = new_table("group", ("scored", *rates))
         for group, figures in groups.items():
             percents = (figure(figures[key], ".0%") for key in rates.values())
-            table.add_row(group, _scored(figures), *percents)
+            table.add_row(group.replace("_", " "), _scored(figures), *percents)
     else:
         return
     console.print(table)
