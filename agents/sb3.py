@@ -1,6 +1,5 @@
 """A Stable-Baselines3 policy that was trained on `make_trainable`."""
 
-import hashlib
 import inspect
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,7 +9,7 @@ import gymnasium as gym
 
 from osblind_gym.errors import SettingError
 from osblind_gym.numeric import View
-from osblind_gym.numeric.saved import load_policy, policy_file
+from osblind_gym.numeric.saved import load_policy, policy_digest, policy_file
 
 _CHANNELS = {"screen": "accessibility_tree", "pixels": "screenshot"}
 
@@ -50,7 +49,7 @@ class Policy:
         return self._view.choose(int(number))
 
     def identity(self) -> list[str]:
-        return [hashlib.sha256(self._file.read_bytes()).hexdigest()[:16]]
+        return [policy_digest(self._file)]
 
 
 make = Policy

@@ -1,5 +1,6 @@
 """Opens a policy that Stable-Baselines3 saved, whatever its algorithm."""
 
+import hashlib
 import pickle
 import zipfile
 from pathlib import Path
@@ -17,6 +18,10 @@ def policy_file(path: str | Path) -> Path:
         if file.is_file():
             return file
     raise SettingError(f"There is no policy at {str(path)!r}. Give sb3:FILE.zip or sb3:FOLDER.")
+
+
+def policy_digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
 
 
 def load_policy(file: Path) -> Any:

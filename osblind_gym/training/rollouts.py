@@ -1,6 +1,5 @@
 """Groups of episodes from one start, as GRPO and its kin compare them."""
 
-import queue
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -78,7 +77,7 @@ class Rollouts:
             raise SettingError(f"Rollouts take one suite, and {id!r} spans {', '.join(suites)}.")
         self._setup.make(suites[0])
         self._stack, self._playing = ExitStack(), threading.Lock()
-        self._idle: queue.SimpleQueue[Worker] | None = None
+        self._workers: list[Worker] = []
 
     def group(
         self,
@@ -103,27 +102,24 @@ class Rollouts:
             return self._play(start, openings)
 
     def _play(self, start: Mapping[str, Any], openings: Sequence[Sequence[str]]) -> Group:
-        idle = self._idle or self._hire()
+        self._workers = self._workers or self._hire()
+        idle = list(self._workers)
         played: dict[int, Rollout] = {}
-        finished: list[Worker] = []
 
         def work(numbers: Iterator[int]) -> None:
-            worker = idle.get()
+            worker = idle.pop()
             for number in numbers:
                 played[number] = worker.play((dict(start), list(openings[number])))
-            finished.append(worker)
 
         try:
             work_through(range(len(openings)), work, self._size, threading.Event())
         except BaseException:
             self.close()
             raise
-        for worker in finished:
-            idle.put(worker)
         return Group([played[number] for number in sorted(played)])
 
     def close(self) -> None:
-        self._idle = None
+        self._workers = []
         self._stack.close()
 
     def __enter__(self) -> Self:
@@ -132,14 +128,12 @@ class Rollouts:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _hire(self) -> queue.SimpleQueue[Worker]:
-        stop, idle = threading.Event(), queue.SimpleQueue[Worker]()
+    def _hire(self) -> list[Worker]:
+        stop = threading.Event()
         hire = self._stack.enter_context(hiring(self._executor, _Roller, self._setup, stop))
-        for _ in range(self._size):
-            idle.put(self._stack.enter_context(closing(hire())))
+        workers = [self._stack.enter_context(closing(hire())) for _ in range(self._size)]
         self._stack.callback(stop.set)
-        self._idle = idle
-        return idle
+        return workers
 
 
 def _require_one_state(start: Mapping[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """PPO with checkpoints, optionally after cloning."""
 
-import hashlib
 import inspect
 import logging
 import math
@@ -24,7 +23,7 @@ from osblind_gym.errors import RunError, SettingError, require_choice
 from osblind_gym.evaluation.settings import plain, plain_layers
 from osblind_gym.evaluation.store.files import locked
 from osblind_gym.evaluation.workers import MAX_WORKERS
-from osblind_gym.numeric.saved import load_policy, policy_file
+from osblind_gym.numeric.saved import load_policy, policy_digest, policy_file
 from osblind_gym.selection import MAX_SEED, VARIANTS, whole_number
 from osblind_gym.training import cloning
 from osblind_gym.training.curve import plot
@@ -64,7 +63,7 @@ def train(
         id=id,
         env=_stored(env_kwargs),
         seed=whole_number("seed", seed, 0, MAX_SEED),
-        init=hashlib.sha256(start.read_bytes()).hexdigest()[:16] if start else "",
+        init=policy_digest(start) if start else "",
         clone=clone,
         clone_variant=clone_variant,
         demonstrations=whole_number("demonstrations", demonstrations, 1, MAX_DEMONSTRATIONS),

@@ -39,7 +39,9 @@ class Transcript:
     def __init__(self, folder: Path, result: Result, sees: str, out: Path) -> None:
         self.result, self._folder, self._sees, self._out = result, folder, sees, out
         self._episode = read_episode(folder)
-        steps = self._episode.steps
+        steps, size = self._episode.steps, self._episode.screen_size
+        positions = chat_layout.POSITIONS["pixels"].format(*size)
+        self._system = filled(read_prompt("chat"), size, positions=positions)
         # The layout has no shell.
         is_usable = all(step.command != Command.RUN for step in steps)
         self.turns = list(self._turns(steps)) if is_usable else []
@@ -48,8 +50,7 @@ class Transcript:
         self.is_good = result.verdict.outcome in SUCCESSES and is_own
 
     def prompt(self, number: int) -> list[Message]:
-        size, (tree, _, receipts) = self._episode.screen_size, self.turns[number].screen
-        positions = chat_layout.POSITIONS["pixels"].format(*size)
+        tree, _, receipts = self.turns[number].screen
         done = [
             chat_layout.reminder(count, turn.thought, turn.action, turn.error)
             for count, turn in enumerate(self.turns[:number], 1)
@@ -57,7 +58,7 @@ class Transcript:
         limit = chat_layout.MAX_TREE_LENGTH
         parts = chat_layout.situation(self._episode.instruction, done, tree, limit)
         return [
-            self._message("system", filled(read_prompt("chat"), size, positions=positions)),
+            self._message("system", self._system),
             self._message("user", "\n\n".join(filter(None, [*parts, receipts, chat_layout.BOTH]))),
         ]
 
