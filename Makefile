@@ -7,21 +7,26 @@ WITH_ENGINE := PATH="$(abspath $(BIN)):$$PATH" tests/real_desktop/engine.sh
 # Each has an extra, a venv and a file in tests/interop, since their pins do not agree.
 HARNESSES ?= inspect mcp openenv trl verifiers
 WITH_trl := torch==2.13.0
+# The tests start the command many times, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test image test-docker test-interop quick lint bytecode scenarios catalogue reference shortcuts bench bench-text bench-runs bench-envs bench-docker soak transfer transfer-docker defences stress fuzz
+.PHONY: demo test engine image test-docker test-interop quick lint scenarios catalogue reference shortcuts bench bench-text bench-runs bench-envs bench-docker soak transfer transfer-docker defences stress fuzz
 
 demo: $(VENV)/.package
 	@$(BIN)/osblind-gym doctor --install
 	@$(BIN)/osblind-gym demo
 
-test: lint bytecode
+test: lint
 	$(BIN)/osblind-gym doctor --install
 	$(PYTEST)
 
-image: $(VENV)/.tools
+engine:
+	$(WITH_ENGINE)
+
+image: engine $(VENV)/.tools
 	$(WITH_ENGINE) true
 
-test-docker: bytecode .venv-osworld/.package
+test-docker: $(VENV)/.tools .venv-osworld/.package
 	$(BIN)/osblind-gym doctor --install
 	OSWORLD_PYTHON=.venv-osworld/bin/python $(WITH_ENGINE) \
 		$(BIN)/pytest --numprocesses 2 --timeout 900 tests/real_desktop $(ARGS)
@@ -39,7 +44,7 @@ interop-%: .venv-%/.harness
 	.venv-$*/bin/python -m pip install --quiet '.[$*]' hypothesis pytest pytest-timeout $(WITH_$*)
 	@touch $@
 
-quick: lint bytecode
+quick: lint
 	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/.tools
@@ -48,11 +53,7 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# The tests start the command many times. With PYTHONDONTWRITEBYTECODE, each would compile the source.
-bytecode: $(VENV)/.tools
-	$(BIN)/python -m compileall -q osblind_gym agents judges tasks wrappers
-
-scenarios: bytecode
+scenarios: $(VENV)/.tools
 	$(BIN)/osblind-gym doctor --install
 	$(PYTEST) --seeds 5 --all-cases --timeout 3600
 

@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -10,6 +11,9 @@ from osblind_gym.backends.browser.chromium import shared_chromium
 
 # The models are tiny, and torch's threads would spin while the other worker has the core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# With torch and the SDKs loaded, collecting as often as Python does would take a tenth of the time.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -46,6 +50,10 @@ def make_env(request):
 @pytest.fixture
 def open_desk(make_env):
     return lambda what, **kwargs: Desk(make_env(what, **kwargs))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_addoption(parser):

@@ -4,11 +4,15 @@ import json
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+import pytest
 from api_rules import RULES
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "input_tokens": 100, "output_tokens": 10}
 USAGE["total_tokens"] = 110
+# The server has no TLS, and each new client would spend 40 ms on reading certificates.
+NO_CERTIFICATES = {"SSL_CERT_FILE": "", "SSL_CERT_DIR": str(Path(__file__).parent)}
 
 
 def completion(text, finish_reason="stop", **more):
@@ -86,7 +90,10 @@ def serving(answer):
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/v1", requests
+            with pytest.MonkeyPatch.context() as patch:
+                for name, value in NO_CERTIFICATES.items():
+                    patch.setenv(name, value)
+                yield f"http://127.0.0.1:{server.server_port}/v1", requests
         finally:
             server.shutdown()
             thread.join()

@@ -1,5 +1,6 @@
 """The `osblind-gym` command. Each subcommand is one module here."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -74,6 +75,8 @@ def _options(version: Annotated[bool, _VERSION] = False) -> None:
 
 
 def main() -> None:
+    # What was imported stays, and searching it for garbage takes a third of a short command.
+    gc.freeze()
     # As with `python -m`, so that `module:ID` and `module:Class` find the user's own files.
     sys.path.append(str(Path.cwd()))
     # What a model or a page wrote may be more than the terminal's encoding can hold.

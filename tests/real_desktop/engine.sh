@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a command with a Docker engine at hand and our image built.
+# Runs a command with a Docker engine at hand and our image built. With no command, it prepares only
+# the engine and the base image, which need no Python.
 #
 # An engine that already answers is used as it is. Otherwise, as root on Debian, this starts one of
 # its own, which touches no firewall rule and is stopped afterwards. Its base image comes from
@@ -37,12 +38,12 @@ make_base() {
     tar -C "$state/base" -c . | docker import --change 'ENV PIP_CERT=/etc/ssl/certs/ca-certificates.crt' - "$1"
 }
 
-if docker info >/dev/null 2>&1; then
-    osblind-gym image build
-else
+options=()
+if ! docker info >/dev/null 2>&1; then
     start_engine
     docker image inspect osblind-gym-base >/dev/null 2>&1 || make_base osblind-gym-base
-    osblind-gym image build --base osblind-gym-base --network host >"$state/build.log" ||
-        { tail -40 "$state/build.log"; exit 1; }
+    options=(--base osblind-gym-base --network host)
 fi
+[ $# -gt 0 ] || exit 0
+log=$(osblind-gym image build ${options[@]+"${options[@]}"}) || { tail -40 <<<"$log"; exit 1; }
 "$@"

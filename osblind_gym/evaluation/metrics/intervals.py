@@ -14,8 +14,6 @@ from math import fsum, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from scipy.special import betaincinv, stdtrit
-
 TAIL = 0.025
 
 
@@ -95,6 +93,8 @@ def change(samples: Iterable[Sample]) -> Estimate:
 
 def average(samples: Iterable[Sample], least: float = 0) -> Estimate:
     """For values with no upper limit: the mean of the units' means, with Student's intervals."""
+    from scipy.special import stdtrit
+
     given = list(samples)
     if not given:
         return NOTHING
@@ -143,6 +143,9 @@ def _gain_and_loss(groups: _Groups) -> list[tuple[float, float, float]]:
 
 
 def _bounds(value: float, size: float) -> tuple[float, float]:
+    # It is slow to import, and workers and most commands never need it.
+    from scipy.special import betaincinv
+
     hits, misses = value * size, (1 - value) * size
     return (
         float(betaincinv(hits, misses + 1, TAIL)) if hits > 0 else 0.0,
