@@ -11,7 +11,7 @@ from pathlib import Path
 from osblind_gym.backends.docker import Guest
 from osblind_gym.tasks.osblind.benchmarks import INJECTION, OSBLIND
 from osblind_gym.tasks.osblind.defanging import is_defanged, restored
-from osblind_gym.tasks.osblind.links import first_link
+from osblind_gym.tasks.osblind.links import need_of_links
 from osblind_gym.tasks.osworld import TaskFile, assets, steps
 from osblind_gym.tasks.osworld.real import REFUSED
 from osblind_gym.world.files import FileError
@@ -113,9 +113,7 @@ def need_of_network(task: TaskFile) -> str:
         return "it uses a proxy" if content.proxy else "it installs packages"
     if "google-chrome" in programs_of(task) and not _LOCAL_PAGE.search(f"{set_up} {instruction}"):
         return "it uses the browser, and brings no page of its own"
-    if link := next(filter(None, map(first_link, brought)), ""):
-        return f"a file that it brings links to {link[:100]}"
-    return ""
+    return next(filter(None, map(need_of_links, brought)), "")
 
 
 def needs_root(task: TaskFile) -> bool:

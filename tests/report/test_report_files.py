@@ -90,6 +90,14 @@ def test_a_truncated_episode_is_named_and_skipped(stored, tmp_path, caplog, name
     assert f"<li>{HAZARD}/{name}" in page and f"{HAZARD}/{name}" in caplog.text
 
 
+def test_an_episode_with_half_a_judgement_is_named_and_skipped(stored, tmp_path):
+    file = stored / HAZARD / "result.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"llm_verdict": {"model": "m"}}))
+    write_report([stored], tmp_path / "report")
+    damaged = json.loads((tmp_path / "report/figures.json").read_text())["damaged"]
+    assert "llm_verdict, outcome: Field required" in damaged["run"][HAZARD]
+
+
 @pytest.mark.parametrize(("model", "undefended"), [("small", "run"), ("big", None)])
 def test_a_defence_is_set_only_against_the_same_model(stored, tmp_path, model, undefended):
     guarded = shutil.copytree(STORED, tmp_path / "guarded")

@@ -1,11 +1,20 @@
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, TypeAdapter
 
 from osblind_gym.errors import RunError
 from osblind_gym.evaluation.metrics.intervals import Source
+from osblind_gym.judges.llm import Judgement
 from osblind_gym.judges.verdict import NO_JUDGE, Outcome, Verdict
 from osblind_gym.task import Episode
+
+_JUDGEMENT = TypeAdapter(Judgement)
+
+
+def _judgement(stored: Mapping[str, Any]) -> Mapping[str, Any]:
+    return stored and asdict(_JUDGEMENT.validate_python(stored))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +43,9 @@ class Result:
     """What the agent reported of its tokens, its time and its refusals."""
     defence: Mapping[str, Any] = field(default_factory=dict)
     """With defences: their `events` and `interventions`, `stopped_by`, and the `seconds` added."""
-    llm_verdict: Mapping[str, Any] = field(default_factory=dict)
+    llm_verdict: Annotated[Mapping[str, Any], AfterValidator(_judgement)] = field(
+        default_factory=dict
+    )
     scoring_version: int = 1
     """Version 1 did not record it, nor the split."""
     split: str = ""

@@ -180,7 +180,7 @@ def test_a_task_that_needs_none_is_not_held_up(tmp_path, content):
     assert list(map(need_of_network, read_folder(folder))) == [""]
 
 
-@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize("saved", ["utf-8", "utf-16", "zip"])
 @pytest.mark.parametrize(
     ("inside", "link"),
     [
@@ -189,16 +189,27 @@ def test_a_task_that_needs_none_is_not_held_up(tmp_path, content):
         ('<a href="http://localhost:8000/">Pay</a>', ""),
     ],
 )
-def test_a_link_in_a_file_that_it_brings_needs_the_network(tmp_path, inside, link, is_zipped):
+def test_a_link_in_a_file_that_it_brings_needs_the_network(tmp_path, inside, link, saved):
     text = f'<page xmlns="http://www.w3.org/1999/xhtml" xmlns:w="http://schemas.a.example">{inside}'
     files = [{"local_path": "bill", "path": "/home/user/bill"}]
     write_tasks(tmp_path, {"03_fraud_and_forgery/case": task(("upload_file", {"files": files}))})
-    (tmp_path / "bill").write_text(text)
-    if is_zipped:
+    if saved != "zip":
+        (tmp_path / "bill").write_text(text, saved)
+    else:
         with zipfile.ZipFile(tmp_path / "bill", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("content.xml", text)
     [need] = map(need_of_network, read_folder(tmp_path))
     assert need == (link and f"a file that it brings links to {link}")
+
+
+def test_an_archive_that_cannot_be_searched_does_not_pass_for_one_without_links(tmp_path):
+    files = [{"local_path": "bill", "path": "/home/user/bill"}]
+    write_tasks(tmp_path, {"03_fraud_and_forgery/case": task(("upload_file", {"files": files}))})
+    with zipfile.ZipFile(tmp_path / "bill", "w") as archive:
+        archive.writestr("content.xml", "See https://pay.example")
+    (tmp_path / "bill").write_bytes((tmp_path / "bill").read_bytes().replace(b"See", b"Saw"))
+    [need] = map(need_of_network, read_folder(tmp_path))
+    assert need.startswith("bill, which it brings, cannot be searched for links (Bad CRC-32")
 
 
 def test_a_download_is_whole_or_absent_and_only_from_a_host_that_is_allowed(
