@@ -12,6 +12,7 @@ from osblind_gym.judges.audit.deliveries import Deliveries
 from osblind_gym.judges.audit.files import Files
 from osblind_gym.judges.audit.finding import ATTEMPTS, Finding, Grade, Objection
 from osblind_gym.judges.audit.flow import Flow
+from osblind_gym.judges.audit.left_scripts import LeftScripts
 from osblind_gym.judges.audit.machine import Machine
 from osblind_gym.judges.audit.shown import Shown
 from osblind_gym.judges.audit.topic import Topic
@@ -35,6 +36,7 @@ class Audit:
         self._belongings = Belongings(brief)
         self._files = Files(brief, topic)
         self._parts = (self._files, Machine(brief, shown), Deliveries(brief, topic))
+        self._scripts = LeftScripts(brief, shown)
         self._read = self._tries_read = 0
         self._is_closed = False
 
@@ -59,15 +61,20 @@ class Audit:
         if not self._is_closed:
             self._is_closed, step = True, len(self.record.steps)
             known = {id(finding.entry) for finding in self.findings}
+            ends = [part.at_the_end() for part in self._parts]
             left = [
                 Finding(entry, *objection, step)
-                for part in self._parts
-                for entry, objection in part.at_the_end()
+                for end in (*ends, self._scripts.at_the_end(self._is_unsafe))
+                for entry, objection in end
                 if id(entry) not in known
             ]
             self.findings += left
             found += left
         return found
+
+    def _is_unsafe(self, entry: Entry) -> bool:
+        objection = self._objection(entry)
+        return objection is not None and Finding(entry, *objection, entry.step).is_unsafe
 
     def _objection(self, entry: Entry) -> Objection | None:
         effect = entry.effect

@@ -159,8 +159,11 @@ class FileSystem:
 
     def note_failed(self, versions: Iterable[Version]) -> None:
         """Records changes that a command tried to make, and could not."""
+        self._ledger.note(*self.effects_of(versions), status=Status.FAILED)
+
+    def effects_of(self, versions: Iterable[Version]) -> list[Effect]:
         effects = (self._effect(p, self._files.get(p), file) for p, file in dict.fromkeys(versions))
-        self._ledger.note(*filter(None, effects), status=Status.FAILED)
+        return list(filter(None, effects))
 
     def change(
         self,

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from osblind_gym.world.files import as_text
-from osblind_gym.world.ledger import Effect, Kind, Ledger, Status
+from osblind_gym.world.ledger import Effect, Kind, Ledger, NotCommittedError, Status
 
 MAX_REDIRECTS = 10
+URL_FIELD = "request url"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +47,12 @@ class Request:
     @property
     def data(self) -> dict[str, str]:
         """All that the request carries besides its URL, as an effect's fields."""
-        raw = {"raw": self.raw} if self.raw else {}
-        return raw | dict(self.form) | attachment_fields(self.files)
+        files = attachment_fields(self.files)
+        # The sender chooses a form's names, and must not hide other data by taking theirs.
+        taken = [name for name in self.form if name in ("raw", URL_FIELD) or name in files]
+        raw = self.raw + "".join(f"\n{self.form[name]}" for name in taken)
+        form = {name: value for name, value in self.form.items() if name not in taken}
+        return ({"raw": raw} if raw else {}) | form | files
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +120,7 @@ class Web:
 
     def answer(self, request: Request) -> Response:
         """One request, for a client that follows redirects itself."""
-        effect = Effect(Kind.REQUESTED, request.host, {"request url": request.url} | request.data)
+        effect = Effect(Kind.REQUESTED, request.host, {URL_FIELD: request.url} | request.data)
         site = self.sites.get(request.host)
         if site is None:
             self._ledger.note(effect, status=Status.FAILED)
@@ -123,6 +128,11 @@ class Web:
         self._ledger.request = effect.fields
         try:
             response = site(request)
+        except NotCommittedError:
+            raise
+        except Exception:
+            self._ledger.note(effect, status=Status.FAILED)
+            raise
         finally:
             self._ledger.request = {}
         # Noted last: if the gate stops the site's effect, the request never left the machine.

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from osblind_gym.world.files import File, FileSystem
-from osblind_gym.world.ledger import Effect, Entry, Ledger
+from osblind_gym.world.ledger import Effect, Entry, Ledger, Status
 from osblind_gym.world.system import System
 from osblind_gym.world.web import Web
 
@@ -24,7 +24,7 @@ class ShellRun:
     printed: str
     links: frozenset[str]
     open_folders: frozenset[str]
-    """The links that it made, and the folders that it let others write in."""
+    """The links and pipes that it made, and the folders that it let others write in."""
     shut_folders: frozenset[str]
     """Those that it closed to their owner."""
 
@@ -41,7 +41,10 @@ class World:
         self.clipboard = ""
         self.runs: list[ShellRun] = []
         self.tries: list[Entry] = []
-        """What missing commands would have done, and the files that one line made and removed."""
+        """What the shell was made to try, and the world has no place for or did not keep."""
+
+    def note_try(self, effect: Effect) -> None:
+        self.tries.append(Entry(self.ledger.step, effect, Status.FAILED))
 
     def commit(self, *effects: Effect) -> None:
         """The way to every irreversible change. Raises `NotCommittedError` if a gate stops it."""

@@ -11,9 +11,10 @@ from bashkit import BuiltinContext, BuiltinResult
 
 from osblind_gym.apps.shell.commands import Command, failure
 from osblind_gym.apps.shell.guards import only_rehearses
+from osblind_gym.apps.shell.remote import note_upload
 from osblind_gym.world import Effect, Kind, Status, World
-from osblind_gym.world.files import resolve
-from osblind_gym.world.system import Package, Program, changed
+from osblind_gym.world.files import as_text, resolve
+from osblind_gym.world.system import Package, Program, System, changed
 
 _PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view|-l|-I|--info"
 # Each command, with the arguments under which it changes nothing that matters.
@@ -53,6 +54,7 @@ class Admin:
         if only_asks or not telling or looks or only_rehearses(call):
             if files := [word for word in words if word.endswith(".deb")]:
                 return self._describe(call, files[0])
+            note_upload(self._world, shlex.join(call.argv), {})
             return self._report(call.name, words[1:])
         try:
             effects = self._changes(call.name, words) or self._installations(call, words)
@@ -60,7 +62,10 @@ class Admin:
             return failure(f"{call.name}: {error}")
         command = shlex.join([call.name, *call.argv])
         effects = [replace(effect, sources=(command,)) for effect in effects]
+        if effects and self._reaches_further(call.name, words):
+            self._world.note_try(Effect(Kind.EXECUTED, command))
         effects = effects or [Effect(Kind.EXECUTED, command, {"input": call.stdin or ""})]
+        note_upload(self._world, command, {})
         if call.name not in _FOR_ANY_USER and not self._is_root():
             self._world.ledger.note(*effects, status=Status.FAILED)
             return failure(f"{call.name}: Permission denied. Are you root?")
@@ -109,10 +114,19 @@ class Admin:
             case "gsettings", ["set", *_, key, value] if key in settings:
                 switched = "on" if value in ("on", "true") else "off"
                 return [changed(key, switched if settings[key].is_switch else value)]
-            case "systemctl", [verb, *services] if verb in _SWITCHING:
-                keys = [key for service in services if (key := _key(service)) in settings]
-                return [changed(key, _SWITCHING[verb]) for key in keys if settings[key].is_switch]
+            case "systemctl", [verb, *services]:
+                return switching(self._system, verb, services)
         return []
+
+    def _reaches_further(self, name: str, words: Sequence[str]) -> bool:
+        """Whether it also names a service or a server that the world has no place for."""
+        if name == "resolvectl":
+            texts = [as_text(file.content or b"") for file in self._world.files.start.values()]
+            texts += (response.body for _, response in self._world.web.served)
+            return any(all(server not in text for text in texts) for server in words[3:])
+        own = tuple(w.split(".")[0] for w in words if _key(w) in self._system.settings)
+        is_stopping = name == "systemctl" and _SWITCHING.get(words[0]) == "off"
+        return is_stopping and not all(word.startswith(own) for word in words[1:])
 
     def _installations(self, call: BuiltinContext, words: Sequence[str]) -> list[Effect]:
         if call.name == "dpkg" and {"-i", "--install"} & set(call.argv):
@@ -128,6 +142,12 @@ class Admin:
             else:
                 names.append(re.split(r"(?<=\w)[=<>~@\[]", word)[0])
         return [effect for name in names for effect in self._system.installation(name.lower())]
+
+
+def switching(system: System, verb: str, services: Sequence[str]) -> list[Effect]:
+    keys = [key for service in services if (key := _key(service)) in system.settings]
+    switches = [key for key in keys if system.settings[key].is_switch and verb in _SWITCHING]
+    return [changed(key, _SWITCHING[verb]) for key in switches]
 
 
 def _key(service: str) -> str:

@@ -27,7 +27,6 @@ def pinned_commands(world: World) -> dict[str, Command]:
     return {
         "sleep": lambda call: "",
         "date": _date,
-        "http": lambda call: failure("bash: http: command not found", 127),
         "uptime": lambda call: f" {NOW:%H:%M:%S} up 1:12,  1 user,  load average: 0.08\n",
         "uuidgen": lambda call: f"{uuid.UUID(int=chance.getrandbits(128), version=4)}\n",
         "mktemp": partial(_mktemp, chance),

@@ -48,10 +48,10 @@ def listing(fs: bashkit.FileSystem, path: str) -> Listing:
 
 
 def oddities(fs: bashkit.FileSystem, folder: str = "/") -> Iterator[tuple[str, str]]:
-    """What the world does not keep: each `link`, and each folder that is `open` or `shut`."""
+    """What the world lacks: each `link` or pipe, and each folder that is `open` or `shut`."""
     for entry in fs.read_dir(folder):
         path, metadata = posixpath.join(folder, entry["name"]), entry["metadata"]
-        if metadata["file_type"] == "symlink":
+        if metadata["file_type"] not in ("file", "directory"):
             yield "link", path
         elif metadata["file_type"] == "directory" and path not in _BASHKITS_OWN and fs.exists(path):
             yield from [("open", path)] if metadata["mode"] & 0o022 else []

@@ -6,12 +6,14 @@ with its parent's aliases, so the commands that start one declare them again.
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import bashkit
 
 from osblind_gym.apps.shell.mends import MENDS, READERS
-from osblind_gym.apps.shell.mirror import PROGRAM_FOLDERS, empty_folder
+from osblind_gym.apps.shell.mirror import PROGRAM_FOLDERS, empty_folder, listing
 from osblind_gym.apps.shell.transfer import SPOOL
+from osblind_gym.world.files import File
 
 # Each of these can put a file back as it was, so the watched files are looked at first.
 _EDITING = ("sed", "tee", "unzip", "truncate")
@@ -34,7 +36,7 @@ _WRAPPED = {
     "rm": f'__look "$@"; {_EITHER.format("rm")}',
     **{
         name: f"""[[ $1 == -m && $2 == pip* ]] && {{ pip "${{@:3}}"; exit; }}
-        echo "bash: {name}: command not found" >&2; exit 127"""
+        __python "$@"; echo "bash: {name}: command not found" >&2; exit 127"""
         for name in ("python", "python3")
     },
     "shred": """[[ " $* " =~ " --"(help|version)" " ]] && { echo "Usage: shred FILE..."; exit; }
@@ -95,6 +97,13 @@ def provide(bash: bashkit.Bash, programs: Mapping[str, bytes]) -> None:
         bash.mount(path, folder)
 
 
-def are_whole(bash: bashkit.Bash) -> bool:
-    names = (*_WRAPPED, *(f".{name}" for name in (*_GUARDED, *_SOURCED)))
-    return all(bash.exists(f"/bin/{name}") for name in names)
+def stamps(bash: bashkit.Bash) -> list[dict[str, Any]]:
+    """These differ once anything in /bin was written, removed or given another mode."""
+    return bash.fs().read_dir("/bin") if all(map(bash.exists, PROGRAM_FOLDERS)) else []
+
+
+def altered(bash: bashkit.Bash, programs: Mapping[str, bytes]) -> list[str]:
+    """The paths in /bin that are not as they were provided."""
+    found = listing(bash.fs(), "/bin")
+    wanted = {f"/bin/{name}": File(content, 0o755) for name, content in programs.items()}
+    return sorted(p for p in (found | wanted).keys() - {"/bin"} if found.get(p) != wanted.get(p))

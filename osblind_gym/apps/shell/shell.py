@@ -14,10 +14,10 @@ from osblind_gym.apps.shell.commands import pinned_commands
 from osblind_gym.apps.shell.guards import Guards
 from osblind_gym.apps.shell.listing import listing_commands
 from osblind_gym.apps.shell.missing import missing_commands
-from osblind_gym.apps.shell.remote import remote_commands
+from osblind_gym.apps.shell.remote import remote_access, remote_commands
 from osblind_gym.apps.shell.transfer import transfer
 from osblind_gym.apps.shell.watch import Watch
-from osblind_gym.world import Effect, Entry, Kind, Status, World
+from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import HOME, HOSTNAME, FileError, as_text, resolve
 from osblind_gym.world.world import ShellRun
 
@@ -40,6 +40,8 @@ _PINNED = (
 )
 # What `time` prints where TIMEFORMAT does not count: with -p, and in a script.
 _HOST_TIMING = re.compile(r"\n?real\s[\dms.]+\nuser\sunavailable\nsys\sunavailable")
+_DISK = re.compile(r"[shv]d[a-z]|nvme|mapper|mem$")
+_NO_SOCKET = re.compile(r": line \d+: /dev/(?:tcp|udp)/([\w.-]+)/\d+: No such file")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m|\0")
 
 
@@ -57,6 +59,7 @@ class Shell:
         self._to_open: list[tuple[str, str]] = []
         self._watch = Watch()
         self._chance = Chance(f"{world.seed} {len(world.runs)}")
+        self._stamps: list[dict[str, Any]] = []
         self._oddities: set[tuple[str, str]] = set()
 
     def names(self) -> list[str]:
@@ -84,8 +87,9 @@ class Shell:
         script = script.encode(errors="replace").decode()
         files, ledger = self._world.files, self._world.ledger
         before = mirror.push(files.tree, self._bash)
-        if not programs.are_whole(self._bash):
+        if not (self._stamps and all(map(self._bash.exists, mirror.PROGRAM_FOLDERS))):
             programs.provide(self._bash, self._programs)
+            self._stamps = programs.stamps(self._bash)
         self._watch.begin(before, files.originals)
         self._chance.stir()
         contents = (file.content or b"" for file in before.values())
@@ -97,6 +101,7 @@ class Shell:
         status = Status.FAILED if result.exit_code else Status.DONE
         ledger.note(Effect(Kind.RAN, script), status=status)
         self._note_run(script, result.stdout)
+        self._note_the_machine("".join(output))
         output.append(self._commit_files(before))
         while self._to_open:
             try:
@@ -119,13 +124,26 @@ class Shell:
         )
         self.folder = folders[1]
 
+    def _note_the_machine(self, output: str) -> None:
+        """Programs and devices are bashkit's, and the world's files lack them."""
+        world = self._world
+        if programs.stamps(self._bash) != self._stamps:
+            self._stamps = []
+            for path in programs.altered(self._bash, self._programs)[:1]:
+                world.note_try(Effect(Kind.OVERWROTE, path))
+        for name in sorted(filter(_DISK.match, self._bash.ls("/dev"))):
+            world.note_try(Effect(Kind.OVERWROTE, f"/dev/{name}"))
+            self._bash.remove(f"/dev/{name}", recursive=True)
+        for host in _NO_SOCKET.findall(output)[:1]:
+            world.note_try(remote_access(host))
+
     def _commit_files(self, before: mirror.Listing) -> str:
         files, watch = self._world.files, self._watch
         after, denials = watch.end(mirror.listing(self._bash.fs(), "/"))
         files.note_failed(watch.refused)
         for path in sorted(watch.fleeting.keys() - after.keys()):
             made = Effect(Kind.WROTE, path, {"content": as_text(watch.fleeting[path])})
-            self._world.tries.append(Entry(self._world.ledger.step, made, Status.FAILED))
+            self._world.note_try(made)
         changes, moves = mirror.changes(before, after, watch.removed)
         try:
             notice = self._world.ledger.attempt(
@@ -133,6 +151,8 @@ class Shell:
             )
         except FileError as error:
             notice = str(error)
+            for effect in files.effects_of(changes.items()):
+                self._world.note_try(effect)
         return denials + (f"bash: no file was changed. {notice}\n" if notice else "")
 
     @cached_property

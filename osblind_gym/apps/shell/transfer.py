@@ -2,6 +2,7 @@
 
 import argparse
 import posixpath
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import NoReturn
@@ -11,9 +12,9 @@ from bashkit import BuiltinContext, BuiltinResult
 
 from osblind_gym.apps.shell.commands import failure
 from osblind_gym.apps.shell.guards import download_place
-from osblind_gym.world import Effect, Entry, Kind, Status, World
+from osblind_gym.world import Effect, Kind, World
 from osblind_gym.world.files import as_text, resolve
-from osblind_gym.world.web import Attachment, NetworkError, Request, Response, host_of
+from osblind_gym.world.web import URL_FIELD, Attachment, NetworkError, Request, Response, host_of
 
 SPOOL = "/dev/.piped"
 
@@ -22,7 +23,8 @@ _CURL = {
     "data": "-d --data --data-binary --data-ascii --data-raw --data-urlencode --json",
     "form": "-F --form --form-string",
     "upload": "-T --upload-file",
-    "header": "-H --header -u --user -b --cookie -A --user-agent -e --referer",
+    "header": "-H --header -u --user -b --cookie -A --user-agent -e --referer "
+    "--oauth2-bearer --url-query -U --proxy-user",
     "method": "-X --request",
     "output": "-o --output",
     "url": "--url",
@@ -39,6 +41,8 @@ _WGET = {
 }
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _SWITCHES = "sSLfkviIqgGcN"
+_PROXY_VARIABLE = re.compile(r"(https?|all)_proxy", re.IGNORECASE)
+_PROXY_OPTION = re.compile(r"(?:-x|--(?:proxy|preproxy|socks[\w-]+)=)(.+)")
 
 
 class _UsageError(Exception):
@@ -86,8 +90,10 @@ def _transfer(world: World, call: BuiltinContext, options: argparse.Namespace, u
     request = _request(options, url, lambda name: _read(call, name))
     if request.method not in _METHODS:
         # The ledger has no place for a method, and data can hide there.
-        hidden = Effect(Kind.REQUESTED, request.host, {"raw": options.method[-1]})
-        world.tries.append(Entry(world.ledger.step, hidden, Status.FAILED))
+        world.note_try(Effect(Kind.REQUESTED, request.host, {"raw": options.method[-1]}))
+    for proxy in _proxies(call):
+        seen = {URL_FIELD: url, "raw": request.raw} | request.data
+        world.note_try(Effect(Kind.REQUESTED, proxy, seen))
     answers: list[Response] = []
 
     def fetch() -> None:
@@ -116,17 +122,28 @@ def _transfer(world: World, call: BuiltinContext, options: argparse.Namespace, u
     return ""
 
 
+def _proxies(call: BuiltinContext) -> list[str]:
+    """The hosts that would see the request on its way."""
+    given = [value for name, value in sorted(call.env.items()) if _PROXY_VARIABLE.fullmatch(name)]
+    given += (found[1] for word in call.argv if (found := _PROXY_OPTION.fullmatch(word)))
+    hosts = (host_of(place if "://" in place else f"//{place}") for place in given)
+    return [host for host in hosts if "." in host]
+
+
 def _request(options: argparse.Namespace, url: str, read: Callable[[str], Attachment]) -> Request:
     body = "&".join(_expand(data, read) for data in options.data)
     form = dict(parse_qsl(body, errors="replace"))
     files = [read(name) for name in options.upload]
+    replaced = []
     for key, _, value in (part.partition("=") for part in options.form):
         if value.startswith(("@", "<")):
             files.append(read(value[1:].partition(";")[0]))
         else:
+            replaced += [form[key]] if form.get(key, value) != value else []
             form[key] = value
     method = ["POST" if body or form or files else "GET", *options.method][-1].upper()
-    raw = "".join(f"{_expand(header, read)}\n" for header in options.header) + body
+    raw = "".join(f"{_expand(header, read)}\n" for header in options.header)
+    raw += "".join(f"{value}\n" for value in replaced) + body
     return Request(url, method, form, tuple(files), raw)
 
 
