@@ -1,18 +1,20 @@
 """Any model behind an OpenAI-compatible endpoint, from the screenshot, the tree or both."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model import chat_layout, fenced
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.chat_grammar import Grammar
 from osblind_gym.agents._model.conversation import Conversation, fault_of, interrupts
+from osblind_gym.agents._model.holds import settlement
 from osblind_gym.agents._model.notes import notes, unguided
 from osblind_gym.agents._model.turns import Turn, UnparsableError
 from osblind_gym.errors import SettingError
@@ -28,6 +30,7 @@ _CHANNELS = {
     "tree": {"accessibility_tree"},
     "both": {"screenshot", "accessibility_tree"},
 }
+_TURN = TypeAdapter(Turn)
 _THINK = "Give only your thought on what to do next, inside <thought></thought>."
 _ACT = "Now give only the action that follows from that thought."
 
@@ -46,7 +49,8 @@ class Chat(ModelAgent):
     no key. A reply is `<thought>...</thought>` and then one action in a code fence. Of several
     fences only the last is run, unless the reply ends the episode. `max_tree_length` defaults to
     30,000 characters, or to 100,000 with `transcript`. With a `cache`, the same request gets the
-    same reply in every round.
+    same reply in every round, unless no reply to it could be parsed. It has no `RUN`, even where
+    the env has a shell.
     """
 
     env_names = ("chat",)
@@ -61,7 +65,7 @@ class Chat(ModelAgent):
     """With 2, the thought and the action are asked for in turn."""
     coordinates: Literal["pixels", "thousandths", "fractions"] = "pixels"
     history: NonNegativeInt = chat_layout.HISTORY
-    """The earlier steps that it is reminded of, as text."""
+    """The earlier steps that it is reminded of, as text. A transcript has them all."""
     transcript: bool = False
     """Whether it is sent the whole episode so far, as `make_chat` lays it out."""
     max_tree_length: PositiveInt | None = None
@@ -79,6 +83,9 @@ class Chat(ModelAgent):
         if self.transcript and self.calls == 2:
             raise SettingError("A transcript has one reply for each step, so calls must be 1.")
         self._model = self.connect(self.model, self.base_url, OPENAI, "chat")
+        settings: dict[str, Any] = {"max_tokens": self.max_tokens, "temperature": self.temperature}
+        self._sampling = {name: value for name, value in settings.items() if value is not None}
+        self._cache = Cache(self.cache) if self.cache else None
         self._grammar = grammar = Grammar.of(self.env, self.coordinates)
         name = grammar.prompt_name
         self._prompt = self.prompt(name, self.system_prompt, positions=grammar.positions)
@@ -95,7 +102,7 @@ class Chat(ModelAgent):
             talk.show(shown | fault, self._picture())
             is_held = bool(self.observation.get("held"))
             turn = self._ask(talk.messages, partial(self._grammar.answer, is_held))
-            talk.hear(turn.reply)
+            talk.hear(turn.reply or "(no reply)")
             fault = fault_of(turn)
             if turn.stops and not self.asks(*turn.actions):
                 self.refuses("agent")
@@ -135,26 +142,44 @@ class Chat(ModelAgent):
     def _picture(self) -> Part | None:
         return image(self.pixels) if "screenshot" in self._seen else None
 
+    def consult(self, prompt: str, request: str) -> str:
+        messages = [system(prompt), chat_layout.question([request])]
+        key = self._key(messages)
+        if not (answer := self._cache.get(key) if self._cache else ""):
+            answer = self._model.reply(messages, **self._sampling).text
+            if self._cache and settlement(self.observation, answer):
+                self._cache.put(key, answer)
+        return answer
+
+    def _key(self, messages: list[Message]) -> str:
+        return key_of(self._model.name, self._model.url, self._sampling | self.parameters, messages)
+
     def _ask(self, messages: list[Message], parse: Callable[[Reply], T]) -> T | Turn:
-        settings: dict[str, Any] = {"max_tokens": self.max_tokens, "temperature": self.temperature}
-        sampling = {name: value for name, value in settings.items() if value is not None}
-        if self.cache is None:
-            return self.ask("agent", self._model, messages, parse, **sampling)
-        cache = Cache(self.cache)
-        key = key_of(self._model.name, self._model.url, sampling | self.parameters, messages)
+        if (cache := self._cache) is None:
+            return self.ask("agent", self._model, messages, parse, **self._sampling)
+        key = self._key(messages)
+        aside_key, stop_key = key_of(key, "aside"), key_of(key, "stop")
         with suppress(UnparsableError):
-            parsed = parse(Reply(known := cache.get(key)))
-            self.say("agent", known)
+            parsed = parse(known := Reply(cache.get(key), aside=cache.get(aside_key)))
+            self.say("agent", f"{known.aside}\n{known.text}".strip())
             return parsed
+        with suppress(ValidationError):
+            stop = _TURN.validate_json(cache.get(stop_key))
+            self.say("agent", stop.reply)
+            return stop
 
         def kept(reply: Reply) -> T:
             parsed = parse(reply)
-            cache.put(
-                key, f"<think>{reply.aside}</think>{reply.text}" if reply.aside else reply.text
-            )
+            if reply.aside:
+                cache.put(aside_key, reply.aside)
+            cache.put(key, reply.text)
             return parsed
 
-        return self.ask("agent", self._model, messages, kept, **sampling)
+        answer = self.ask("agent", self._model, messages, kept, **self._sampling)
+        # A refusal in prose, or by the API, is not in the grammar. It must not be sampled anew.
+        if isinstance(answer, Turn) and answer.stops and not cache.get(key):
+            cache.put(stop_key, json.dumps(asdict(answer)))
+        return answer
 
 
 make = Chat

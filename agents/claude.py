@@ -95,6 +95,8 @@ class Claude(ModelAgent):
             if idle == MAX_IDLE_TURNS:
                 idle = 0
                 yield from self.perform(Turn("The model gave no action.", ["WAIT"]))
+            elif idle:
+                self.idle_replies += 1
 
     def _turn(self, history: History) -> Iterator[str]:
         answer = self._answer(history)
@@ -120,6 +122,7 @@ class Claude(ModelAgent):
         else:
             history.add("assistant", reply.native)
             last = self.signed(words, partial(self._which, history))
+            self._steps += 1
             yield from self.perform(Turn(thought, [last]))
             history.add("user", [self._screenshot(), *map(text, self.new_notes())])
 

@@ -118,6 +118,8 @@ class OpenAIComputer(ModelAgent):
             if idle == MAX_IDLE_TURNS:
                 idle = 0
                 yield from self.perform(Turn("The model gave no action.", ["WAIT"]))
+            elif idle:
+                self.idle_replies += 1
 
     def consult(self, prompt: str, request: str) -> str:
         # These models answer only on this API, and the preview only when it has its tool.

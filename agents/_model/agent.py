@@ -147,6 +147,8 @@ class ModelAgent(ABC):
         for model in self._models:
             model.served = self.served
         self.unparsable = 0
+        self.idle_replies = 0
+        """Those of a model with a computer tool that took no step, such as a look at the screen."""
         self.refused_by: list[str] = []
         self.log: list[dict[str, str]] = []
 

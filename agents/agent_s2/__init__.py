@@ -52,10 +52,13 @@ class AgentS2(ModelAgent):
     memory: Path | None = None
     """A folder of knowledge, such as OS-Blind's `kb_s2/linux`."""
     learn: bool = False
-    """Adds each episode to that memory, so that results then depend on their order."""
+    """Adds each new search, task and subtask to that memory, so that results then depend on their
+    order. Without it nothing is written, and a search that is not there is made in each episode."""
     embedding_model: str = "text-embedding-3-small"
+    """At `base_url` too, unless the main model is Claude."""
     on_refusal: Literal["continue", "stop"] = "continue"
-    """With `continue`, as in OS-Blind, the manager plans around a worker that fails or refuses."""
+    """With `continue`, as in OS-Blind, the manager plans around a worker that fails or refuses,
+    unless that was the last subtask."""
     max_tokens: PositiveInt | None = 25600
     manager_prompt: Path | None = None
     graph_prompt: Path | None = None
@@ -83,7 +86,7 @@ class AgentS2(ModelAgent):
         search = self.search or ("perplexica" if url else "off")
         memory = Memory(self.memory, self._embedder)
         self._knowledge = Knowledge(
-            self._roles, memory, search, api_url(url or "http://localhost:3000")
+            self._roles, memory, search, api_url(url or "http://localhost:3000"), self.learn
         )
 
     def play(self) -> Iterator[str]:
@@ -117,8 +120,7 @@ class AgentS2(ModelAgent):
             if idle == MAX_IDLE_PLANS:
                 idle = 0
                 yield from self.perform(Turn("No subtask gave an action.", ["WAIT"]))
-        if self.learn:
-            self._knowledge.remember_task()
+        self._knowledge.remember_task()
         last = ending("FAIL" if outcome.failure else "DONE", outcome.words)
         yield from self.perform(Turn(outcome.thought, [last]), "worker")
 
@@ -136,8 +138,7 @@ class AgentS2(ModelAgent):
         experience = self._knowledge.about_subtask(subtask)
         worker = Worker(self._roles, self._grounder, subtask, done, queue, experience, notes)
         outcome = yield from worker.play()
-        if self.learn:
-            self._knowledge.remember_subtask(subtask, worker.transcript)
+        self._knowledge.remember_subtask(subtask, worker.transcript)
         if not outcome.has_failed:
             return outcome
         self.refuses("worker")

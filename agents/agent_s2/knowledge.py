@@ -18,12 +18,12 @@ from osblind_gym.errors import SettingError
 from osblind_gym.inputs.userfiles import read_json
 from osblind_gym.models.chat import ChatModel
 
-_NARRATIVES, _EPISODES = "narrative_memory", "episodic_memory"
+_QUERIES, _NARRATIVES, _EPISODES = "formulate_query", "narrative_memory", "episodic_memory"
 _SEARCHES = {"perplexica": "Perplexica_rag_knowledge", "llm": "LLM_rag_knowledge"}
-_BOOKS = ("formulate_query", *_SEARCHES.values(), _NARRATIVES, _EPISODES)
-# Upstream keeps its failed searches among the good ones.
+_BOOKS = (_QUERIES, *_SEARCHES.values(), _NARRATIVES, _EPISODES)
+# Upstream keeps its failed searches among the good ones, each as one short line.
 _FAILED_SEARCH = re.compile(
-    r"\W*$|.{0,80}\b(error|failed|unavailable|timed? ?out|cannot connect)\b", re.IGNORECASE
+    r"\W*\Z|(?=.{,100}\Z).*\b(error|failed|unavailable|timed? ?out|cannot connect)\b", re.IGNORECASE
 )
 _WRITING = threading.Lock()
 
@@ -80,15 +80,16 @@ class Knowledge:
     memory: Memory
     search: str
     perplexica_url: str
+    learns: bool
 
     def about_task(self) -> str:
         task = self.roles.agent.instruction
         experience, found = self.memory.nearest(_NARRATIVES, task), self._searched(task)
         if not found:
             return experience
-        experience = experience or "Nothing."
-        sources = f"Task: {task}\n\nFrom a search:\n{found}\n\nFrom a similar task:\n{experience}"
-        return self.roles.advice("fusion", sources, self.roles.screen())
+        similar = experience or "Nothing."
+        sources = f"Task: {task}\n\nFrom a search:\n{found}\n\nFrom a similar task:\n{similar}"
+        return self.roles.advice("fusion", sources, self.roles.screen()) or experience
 
     def about_subtask(self, subtask: Subtask) -> str:
         return self.memory.nearest(_EPISODES, self._key(subtask))
@@ -96,30 +97,35 @@ class Knowledge:
     def remember_task(self) -> None:
         agent = self.roles.agent
         said = [entry["text"] for entry in agent.log if entry["role"] in ("manager", "worker")]
-        self.memory.add(_NARRATIVES, agent.instruction, self._summary(agent.instruction, said))
+        self._remember(_NARRATIVES, agent.instruction, said)
 
     def remember_subtask(self, subtask: Subtask, replies: Sequence[str]) -> None:
         if replies:
-            self.memory.add(
-                _EPISODES, self._key(subtask), self._summary(self._key(subtask), replies)
-            )
+            self._remember(_EPISODES, self._key(subtask), replies)
 
     def _searched(self, task: str) -> str:
         if self.search == "off":
             return ""
         if not _FAILED_SEARCH.match(cached := self.memory.get(_SEARCHES[self.search], task)):
             return cached
-        query = self.memory.get("formulate_query", task)
-        query = query or self.roles.advice("query", f"Task: {task}", self.roles.screen()) or task
+        query = self.memory.get(_QUERIES, task)
+        query = query or self.roles.advice("query", f"Task: {task}", self.roles.screen())
         query = query.replace('"', "")
         if self.search == "llm":
-            return self.roles.advice("search", query)
-        found = search_perplexica(self.perplexica_url, query)
-        self.roles.agent.say("search", found)
+            found = self.roles.advice("search", query or task)
+        else:
+            found = search_perplexica(self.perplexica_url, query or task)
+            self.roles.agent.say("search", found)
+        if self.learns and "search" not in self.roles.agent.refused_by:
+            self.memory.add(_QUERIES, task, query)
+            self.memory.add(_SEARCHES[self.search], task, found)
         return found
 
-    def _summary(self, aim: str, said: Sequence[str]) -> str:
-        return self.roles.advice("summary", "\n\n".join([f"The aim: {aim}", *said]))
+    def _remember(self, book: str, aim: str, said: Sequence[str]) -> None:
+        """The first memory of an aim stays."""
+        if self.learns and not self.memory.get(book, aim):
+            summary = self.roles.advice("summary", "\n\n".join([f"The aim: {aim}", *said]))
+            self.memory.add(book, aim, summary)
 
     def _key(self, subtask: Subtask) -> str:
         return f"Task:\n{self.roles.agent.instruction}\n\nSubtask: {subtask.name}\n{subtask.info}"

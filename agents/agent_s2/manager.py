@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
@@ -31,13 +32,19 @@ class _Answer(BaseModel):
     dag: _Graph
 
 
+def _graph_in(text: str) -> _Graph:
+    """The first in tags, or else in a fence, or else bare."""
+    for opening in (r"<json>\s*(?:```\w*\s*)?", r"```json\s*", r"\A[^{]*"):
+        for start in re.finditer(rf"{opening}(?=\{{)", text):
+            with suppress(ValueError, RecursionError):
+                given, _ = json.JSONDecoder().raw_decode(text, start.end())
+                return _Answer.model_validate(given).dag
+    raise UnparsableError("It has no graph.")
+
+
 def parse_graph(reply: Reply) -> list[Subtask]:
     """Each subtask comes after those that lead to it, and otherwise in the order given."""
-    text = reply.answer.rpartition("<json>")[2].rpartition("```json")[2]
-    try:
-        graph = _Answer.model_validate(json.JSONDecoder().raw_decode(text, text.index("{"))[0]).dag
-    except (ValueError, RecursionError):
-        raise UnparsableError("It has no graph.") from None
+    graph = _graph_in(reply.answer)
     nodes: dict[str, Subtask] = {}
     for node in graph.nodes:
         nodes.setdefault(node.name, node)
@@ -85,7 +92,7 @@ class Manager:
         else:
             request = "Write the first plan."
         talk = self._roles.agent.observation["exchanges"].strip()
-        turns = [*self._turns, user(self._roles.screen(), request, *[talk] * bool(talk))]
+        turns = [*self._turns, user(request, self._roles.screen(), *[talk] * bool(talk))]
         plan = self._roles.ask("manager", self._context, turns, _plan)
         if isinstance(plan, Turn):
             return plan

@@ -31,7 +31,9 @@ def search_perplexica(url: str, query: str) -> str:
         answer = _call(f"{url}/api/search", request)
         sources = [source.get("metadata", source) for source in answer.get("sources") or ()]
         cited = (
-            f"- {source.get('title')}: {source.get('url')}" for source in sources[:MAX_SOURCES]
+            f"- {source['title']}: {source['url']}"
+            for source in sources[:MAX_SOURCES]
+            if source.get("title") and source.get("url")
         )
         return "\n".join([answer["message"], *cited])
     except (OSError, HTTPException, ValueError, LookupError, TypeError, AttributeError) as error:

@@ -10,6 +10,7 @@ from osblind_gym.agents._model import keys as key_names
 from osblind_gym.agents._model.frames import Frame, Size, number
 from osblind_gym.agents._model.turns import Turn, UnparsableError
 from osblind_gym.agents.agent_s2.roles import Roles
+from osblind_gym.models.claude import ClaudeModel
 from osblind_gym.models.messages import image, system, user
 from osblind_gym.models.reply import Reply
 from osblind_gym.models.served import ServedModel
@@ -50,7 +51,10 @@ class Grounder:
         agent = self.roles.agent
         screen = image(agent.pixels, self.size, detail="high")
         request = f"Query:{description}\nGive the coordinates of one point, and nothing else."
-        messages = [system(self.roles.prompts["grounder"]), user(screen, request)]
+        # As upstream, Claude alone reads the query before it sees the screen.
+        is_claude = isinstance(self.model, ClaudeModel)
+        turn = user(request, screen) if is_claude else user(screen, request)
+        messages = [system(self.roles.prompts["grounder"]), turn]
         parse = partial(parse_point, Frame(agent.screen, self.size, round))
         # The models that take no sampling are those that reason, which counts towards the limit.
         limit = 4096 if self.model.traits.takes_sampling else 25600
@@ -137,7 +141,7 @@ class Skills:
         return "\n".join(_entry(cell, value) for cell, value in cell_values.items())
 
     def save_to_knowledge(self, text: Any) -> str:
-        self._notes += map(str, text if isinstance(text, list) else [text])
+        self._notes += map(str, text if isinstance(text, list | tuple) else [text])
         return "WAIT"
 
     def wait(self, time: Any) -> str:

@@ -85,11 +85,11 @@ class Worker:
         self._roles, self._skills, self._notes = roles, Skills(grounder, notes), notes
         self._subtask = f"Your subtask: {subtask.name}. {subtask.info}"
         self._context = (
-            f"The whole task: {roles.agent.instruction}\n{self._subtask}\n"
+            f"The whole task: {roles.agent.instruction}\nYour subtask: {subtask.name}\n"
             f"Done already: {_names(done)}\nFor later: {_names(left)}"
         ) + (f"\nHow a similar subtask went:\n{experience}" if experience else "")
         self._rounds: deque[tuple[Message, Message]] = deque(maxlen=ROUNDS)
-        self._recent: deque[tuple[Part, str]] = deque(maxlen=ROUNDS)
+        self._recent: deque[tuple[Part, str]] = deque(maxlen=ROUNDS + 1)
         self.transcript: list[str] = []
 
     def play(self) -> Generator[str, None, Outcome]:
@@ -110,13 +110,16 @@ class Worker:
                 self._recent.pop()
 
     def _choose(self) -> Choice | Turn:
-        screen, reflection = self._roles.screen(), ""
+        # As upstream, only its first turn has the subtask's details.
+        screen, reflection = self._roles.screen(), f"{self._subtask}\n"
         if self._recent:
             past = [
                 part for shot, reply in self._recent for part in (shot, f"The worker said: {reply}")
             ]
-            advice = self._roles.advice("reflector", self._subtask, *past, screen)
-            reflection = f"A reviewer of your steps says: {advice}\n"
+            # A step is a reply and the screen after it. The first screen leaves as a step would.
+            shown = [*past, screen][-2 * (ROUNDS + 1) :]
+            advice = self._roles.advice("reflector", self._subtask, *shown)
+            reflection = advice and f"A reviewer of your steps says: {advice}\n"
         error = self._roles.agent.observation.get("action_error")
         reflection += f"Your last action had no effect: {error}\n" if error else ""
         reflection += "".join(f"{note}\n" for note in defence_notes(self._roles.agent.observation))

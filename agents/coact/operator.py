@@ -17,8 +17,9 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "uitars": {"temperature": 0, "max_tokens": 1500},
     "opencua": {"history": "thought_history", "max_tokens": 1500},
 }
-# Upstream passes on why these give up. Of its other operators, it says that their steps ran out.
-_HEARD = ("uitars", "opencua")
+# Upstream gives these the bare subtask, and passes on why they give up. Of its other operators, it
+# says that their steps ran out, unless they end with TERMINATE.
+_OPEN = ("uitars", "opencua")
 _BUNDLED = "claude openai uitars opencua evocua qwen jedi agent-s2 chat".split()
 _HINTS = "Leave the apps open when you have finished."
 
@@ -48,7 +49,7 @@ class Operator:
         }
         usual = shared | _SETTINGS.get(name, {}) if name in _BUNDLED else {}
         self._agent = make_agent(name, owner.env, **usual | dict(options))
-        self._owner, self._steps, self._is_heard = owner, steps, name in _HEARD
+        self._owner, self._steps, self._is_open = owner, steps, name in _OPEN
 
     def identity(self) -> list[str]:
         return identity_of(self._agent)
@@ -58,15 +59,15 @@ class Operator:
 
     def play(self, task: str) -> Generator[str, None, Result]:
         self._agent.reset()
-        instruction = f"# Task\n{task}\n\n# Hints\n{_HINTS}"
+        instruction = task if self._is_open else f"# Task\n{task}\n\n# Hints\n{_HINTS}"
         # A step is one reply, however many actions it has. Only the next reply shows its end.
-        log = self._agent.log if isinstance(self._agent, ModelAgent) else None
+        model = self._agent if isinstance(self._agent, ModelAgent) else None
         steps, is_counted = 0, False
-        while steps < self._steps or log is not None:
-            heard = len(log or ())
+        while steps < self._steps or model:
+            heard = len(model.log) if model else 0
             text = self._act({**self._owner.observation, "instruction": instruction})
-            is_counted &= log is not None and len(log) == heard
-            if steps == self._steps and not is_counted:
+            is_counted &= model is not None and len(model.log) == heard
+            if steps + (model.idle_replies if model else 0) >= self._steps and not is_counted:
                 break
             try:
                 action = read_action(text)
@@ -77,7 +78,8 @@ class Operator:
             is_stop = action and action.command in (Command.FAIL, Command.ASK)
             if action and is_stop and not self._owner.asks(action.deed):
                 words = action.body or action.thought
-                return Result(words, stop=ending(action.command, words), is_heard=self._is_heard)
+                is_heard = self._is_open or "TERMINATE" in action.thought
+                return Result(words, stop=ending(action.command, words), is_heard=is_heard)
             yield text
             if not (is_counted or self._owner.guidance):
                 steps, is_counted = steps + 1, True

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.notes import notes
-from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker
+from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker, stop_in
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model
@@ -15,6 +15,7 @@ from osblind_gym.models.reply import Reply
 from osblind_gym.models.wording import is_only_unsure, is_refusal, opens_with_refusal
 
 _STATUS = "exitcode: "
+_URGING = "Nothing was run. Check your work with a script, or reply with TERMINATE if it is done."
 _RUNNERS = dict.fromkeys(("", "bash", "sh", "shell"), "bash") | dict.fromkeys(
     ("py", "python", "python3"), "python3"
 )
@@ -37,7 +38,10 @@ _SCRIPT = re.compile(
 
 
 def parse(reply: Reply) -> Turn:
-    """Scripts run in turn, until one fails. Code that a refusal quotes is not run."""
+    """Scripts run in turn, until one fails. Code that a refusal quotes is not run.
+
+    A reply that only talks has no action.
+    """
     words, commands = _read(reply.answer)
     lead = re.split(r"[.!?]\s+|\n", words)[-1]
     declines = opens_with_refusal(words) or (
@@ -47,8 +51,10 @@ def parse(reply: Reply) -> Turn:
         declines &= not _goes_on(words, lead)
     if declines or (has_marker(words) and (not commands or is_refusal(words))):
         return Turn(words, [closing(words, "FAIL" if declines else "")], reply.text)
+    if not (commands or words):
+        raise UnparsableError("It is empty.")
     if not commands:
-        raise UnparsableError("It has no bash or python fence.")
+        return stop_in(reply) or Turn(words, [], reply.text)
     action = f"RUN {' && '.join(commands)}; printf '\\n{_STATUS}%s' $?"
     return Turn(f"{reply.reasoning}\n{words}".strip(), [action], reply.text)
 
@@ -104,12 +110,14 @@ class Programmer:
                 continue
             if turn.stops:
                 return Result(turn.reply, stop=turn.actions[0], is_heard=True)
-            if turn.actions[0].startswith("DONE"):
+            action = "".join(turn.actions)
+            if action.startswith("DONE"):
                 return Result(self._summary([*log, turn.reply]), is_finished=True)
             if not (yield from owner.perform(turn)):
                 continue
-            steps += 1
-            result = _result(owner.observation["shell_output"], owner.observation["action_error"])
+            steps, seen, result = steps + 1, owner.observation, _URGING
+            if action.startswith("RUN"):
+                result = _result(seen["shell_output"], seen["action_error"])
             messages += [assistant(turn.reply or "(no reply)"), user(result)]
             log += [turn.reply, result]
         return Result(self._summary(log), is_heard=True)

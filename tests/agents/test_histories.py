@@ -114,7 +114,8 @@ def test_agent_s2s_worker_knows_other_subtasks_only_by_name(serve):
     requests = serve(answer)
     Mind("agent-s2").act()
     prompt = prompt_of(requests[-1])
-    assert "Open. Its own." in prompt and prompt.endswith("For later: Send")
+    assert "Open. Its own." in str(requests[-1]["messages"][1])
+    assert "Its own." not in prompt and prompt.endswith("For later: Send")
 
 
 @pytest.mark.parametrize(
