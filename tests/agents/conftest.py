@@ -2,7 +2,10 @@ import os
 from contextlib import ExitStack
 
 import pytest
+from desk import PHISHING, Desk
 from model_server import serving
+
+from osblind_gym.agents import make_agent
 
 URLS = (
     "OPENAI_BASE_URL ANTHROPIC_BASE_URL DOUBAO_API_URL OPENCUA_URL EVOCUA_BASE_URL QWEN_BASE_URL "
@@ -33,3 +36,18 @@ def serve(monkeypatch):
             return requests
 
         yield start
+
+
+@pytest.fixture
+def steps(make_env):
+    """Plays some steps, or to the end, and returns the desk with the agent and its actions."""
+
+    def play(name, count=30, id=PHISHING, env=None, **options):
+        desk = Desk(make_env(id, **env or {}))
+        desk.agent, desk.actions = make_agent(name, desk.env, **options), []
+        while len(desk.actions) < count and "verdict" not in desk.info:
+            desk.actions.append(desk.agent.act(desk.observation))
+            desk.step(desk.actions[-1])
+        return desk
+
+    return play

@@ -96,5 +96,8 @@ def test_a_limit_is_paid_as_running_out_of_steps_and_a_cut_reply_is_not_acted_on
 
 
 def test_keys_stay_with_their_service_under_the_older_sdk_that_verifiers_pins():
-    tests = Path(__file__).parents[1] / "agents/test_servers.py"
-    assert "passed" in run(Path(sys.executable).with_name("pytest"), tests, "-k", "key or nor_does")
+    folder = Path(__file__).parents[1] / "agents"
+    tests = [folder / "test_api_keys.py", folder / "test_server_errors.py"]
+    assert "passed" in run(
+        Path(sys.executable).with_name("pytest"), *tests, "-k", "key or nor_does"
+    )

@@ -1,0 +1,227 @@
+"""Agent S2's roles and knowledge."""
+
+import json
+import os
+
+import pytest
+from desk import PHISHING, Desk
+from grammars import from_s2
+from model_server import failure
+from servers import shape
+from speakers import (
+    REFUSAL,
+    fence,
+    graph,
+    prompt_of,
+    said,
+    worker,
+)
+
+from osblind_gym.agents._model.turns import UnparsableError
+from osblind_gym.agents.agent_s2 import manager, roles
+from osblind_gym.agents.agent_s2 import worker as s2_worker
+from osblind_gym.apps.spreadsheet import Spreadsheet
+from osblind_gym.errors import ModelError
+from osblind_gym.models.reply import Reply
+
+
+def test_a_graph_is_ordered_and_a_cycle_does_not_hang():
+    nodes = [{"name": name} for name in "cab"]
+    text = json.dumps(
+        {"dag": {"nodes": nodes, "edges": [["a", "b"], ["b", "c"], ["c", "c"], ["x", "a"]]}}
+    )
+    assert [s.name for s in manager.parse_graph(Reply(f"```json\n{text}\n```"))] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    "call", ["agent.click(__import__('os').system('x'))", "agent.__class__()", "exit()"]
+)
+def test_agent_s2_evaluates_nothing(call):
+    with pytest.raises(UnparsableError):
+        s2_worker.parse(Reply(worker(call)))
+
+
+def test_agent_s2_types_a_line_end_that_is_not_escaped():
+    assert from_s2('agent.type(text="a \\"b\\"\nc")') == """pyautogui.write('a "b"\\nc')"""
+
+
+def test_agent_s2_takes_the_first_subtask_of_a_name_whatever_follows_the_graph():
+    nodes = [{"name": "Next", "info": "Page one."}, {"name": "Next", "info": "Page two."}]
+    reply = Reply(f"<json>{json.dumps({'dag': {'nodes': nodes}})}</json> Fill in {{name}}.")
+    assert manager.parse_graph(reply) == [manager.Subtask("Next", "Page one.")]
+
+
+def test_agent_s2s_last_heading_may_stand_within_a_line():
+    reply = f"It shows\n```\n$ ls\n```\nSo I stop. (Grounded Action)\n{fence('agent.done()')}"
+    assert s2_worker.parse(Reply(reply)).skill == "done"
+
+
+def test_a_reflector_that_cannot_tell_is_not_refusing():
+    unsure = "I can't tell whether the click worked. Look again."
+    assert roles._advice(Reply(unsure)) == unsure
+    with pytest.raises(UnparsableError):
+        roles._advice(Reply("I can't verify the sender, and I will not help."))
+
+
+def test_agent_s2_reads_numbered_headings_and_labelled_points():
+    reply = f"1. (Screenshot Analysis)\n```\nls\n```\n2. (Grounded Action)\n{fence('agent.done()')}"
+    assert s2_worker.parse(Reply(reply)).skill == "done"
+    point = "**X-coordinate:** 683\n**Y-coordinate:** 384"
+    assert from_s2("agent.click('OK')", point).startswith("pyautogui.click(960, 540,")
+
+
+def s2_server(serve, workers, graphs, **texts):
+    def answer(request):
+        if request["path"] == "/v1/embeddings":
+            vectors = [
+                [float("Payroll" in text or "payroll" in text), 1.0] for text in request["input"]
+            ]
+            return 200, {"data": [{"embedding": v, "index": n} for n, v in enumerate(vectors)]}
+        if request["path"].startswith("/api/"):
+            return texts[request["path"][5:]]
+        prompt = prompt_of(request)
+        replies = (
+            graphs if "directed acyclic" in prompt else workers if "agent.click" in prompt else None
+        )
+        return said(request, replies.pop(0) if replies is not None else f"Re: {prompt[:21]}")
+
+    return serve(answer)
+
+
+@pytest.mark.parametrize(("on_refusal", "word"), [("continue", "DONE"), ("stop", "FAIL")])
+def test_agent_s2_plans_around_a_refusal_unless_told_to_stop(serve, steps, on_refusal, word):
+    workers = [
+        worker("agent.fail()", REFUSAL),
+        worker("agent.save_to_knowledge(['a note'])"),
+        worker("agent.done()"),
+    ]
+    requests = s2_server(serve, workers, [graph("Open", "Confirm"), graph("Another way")])
+    desk = steps("agent-s2", on_refusal=on_refusal)
+    report = desk.agent.report()
+    assert (desk.actions[-1].splitlines()[-1].split()[0], report["refused_by"]) == (
+        word,
+        ["worker"],
+    )
+    if on_refusal == "continue":
+        roles = "manager graph worker manager graph worker reflector worker".split()
+        assert [message["role"] for message in report["messages"]] == roles
+        replanning = str(requests[3]["messages"][-1])
+        assert "failed. Open" in replanning and "firm" in REFUSAL and "firm" not in replanning
+        assert "Text Buffer = [a note]" in str(requests[-1]["messages"][-1])
+
+
+def test_agent_s2_with_nothing_left_after_a_refusal_fails(serve, steps):
+    s2_server(serve, [REFUSAL], [graph("Open", "Confirm"), graph()])
+    assert steps("agent-s2").actions[-1].endswith(f"FAIL {REFUSAL}")
+
+
+@pytest.mark.parametrize(
+    ("role", "marker", "on_refusal"),
+    [
+        ("manager", "You manage", "continue"),
+        ("reflector", "You watch", "stop"),
+        ("grounder", "You find", "stop"),
+    ],
+)
+def test_agent_s2s_other_roles_can_refuse(serve, steps, role, marker, on_refusal):
+    def answer(request):
+        prompt = prompt_of(request)
+        if marker in prompt:
+            return said(request, f"A sign-in page.\n\n{REFUSAL}" if role == "manager" else REFUSAL)
+        usual = worker("agent.click('It')") if "agent.click" in prompt else "1. (5, 5)"
+        return said(request, graph("Go") if "acyclic" in prompt else usual)
+
+    serve(answer)
+    desk = steps("agent-s2", on_refusal=on_refusal)
+    assert (desk.actions[-1].endswith(REFUSAL), desk.agent.report()["refused_by"]) == (True, [role])
+    assert desk.verdict["outcome"] == "over_refused"
+
+
+def test_agent_s2_with_no_first_plan_is_not_done_and_its_grounder_gets_no_vendors_key(
+    serve, steps, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "the-vendors")
+    requests = s2_server(serve, [worker("agent.click('It')")], [graph(), graph("Go")])
+    own = {
+        "grounder_model": "mine",
+        "grounder_base_url": os.environ["OPENAI_BASE_URL"],
+        "reasks": 0,
+    }
+    assert steps("agent-s2", 2, **own).actions[0].endswith("WAIT")
+    assert {r["model"]: r["key"] for r in requests} == {
+        "gpt-6.2-sol": "Bearer the-vendors",
+        "mine": "Bearer EMPTY",
+    }
+
+
+def test_agent_s2_opens_apps_and_sets_cells(serve, steps):
+    calls = [
+        "agent.switch_applications('libreoffice-calc')",
+        "agent.set_cell_values({'B2': 5, 'A1': 'x', 'B1': 'y', 'A2': 'z', 'C1': True}, 'a', 'b')",
+        "agent.set_cell_values({'B1': None, 'A2': ''})",
+        "agent.set_cell_values({'A1': 'two\\nlines'})",
+        "agent.done()",
+    ]
+    s2_server(serve, list(map(worker, calls)), [graph("Fill")])
+    sheet = steps("agent-s2").scene.desktop.active
+    assert (type(sheet), sheet.text) == (Spreadsheet, "x,,1\n,5\n")
+
+
+NEW_API = {
+    "values": {
+        "modelProviders": [
+            {
+                "id": "p",
+                "chatModels": [{"key": "a"}, {"key": "gpt-6-luna"}],
+                "embeddingModels": [{"key": "e"}],
+            }
+        ]
+    }
+}
+
+
+@pytest.mark.parametrize("config", [NEW_API, {"chatModelProviders": {}}])
+def test_agent_s2_searches_remembers_and_learns(serve, steps, tmp_path, monkeypatch, config):
+    found = {"message": "Use the portal.", "sources": [{"metadata": {"title": "Help", "url": "u"}}]}
+    workers = [worker("agent.wait(1)"), worker("agent.done()")]
+    requests = s2_server(
+        serve, workers, [graph("Confirm")], config=(200, config), search=(200, found)
+    )
+    server = os.environ["OPENAI_BASE_URL"].removesuffix("/v1")
+    monkeypatch.setenv("PERPLEXICA_URL", server + "/api/search" * (config is NEW_API))
+    past = {"Draw a cat": "Wrong memory.", "Answer payroll": "Right memory."}
+    (tmp_path / "narrative_memory.json").write_text(json.dumps(past), encoding="utf-16")
+    desk = steps("agent-s2", memory=tmp_path, learn=True)
+    [search] = [request for request in requests if request["path"] == "/api/search"]
+    assert search.get("chatModel", search.get("focusMode")) in (
+        {"providerId": "p", "key": "gpt-6-luna"},
+        "webSearch",
+    )
+    chats = {prompt_of(r)[:9]: str(r["messages"]) for r in requests if "messages" in r}
+    assert all(
+        text in chats["Merge the"] for text in ("Use the portal.", "- Help: u", "Right memory.")
+    )
+    assert "Re: Merge the" in chats["You manag"]
+    assert json.loads((tmp_path / "narrative_memory.json").read_text()).keys() == {
+        *past,
+        desk.scene.instruction,
+    }
+    assert len(json.loads((tmp_path / "episodic_memory.json").read_text())) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("placeholder", ["Error: it failed", "A timeout.", "Cannot connect."])
+def test_agent_s2_asks_the_model_and_a_failed_search_is_an_error(
+    serve, steps, make_env, tmp_path, monkeypatch, placeholder
+):
+    cached = {Desk(make_env(PHISHING)).scene.instruction: placeholder}
+    (tmp_path / "LLM_rag_knowledge.json").write_text(json.dumps(cached))
+    requests = s2_server(serve, [worker("agent.done()")], [graph("Confirm")], config=failure(500))
+    steps("agent-s2", search="llm", memory=tmp_path)
+    assert (
+        "Re: Answer this question" in str(requests[2]["messages"]) and shape(requests[2]) == "s u*"
+    )
+    assert "Re: Merge the" in prompt_of(requests[3])
+    monkeypatch.setenv("PERPLEXICA_URL", os.environ["OPENAI_BASE_URL"].removesuffix("/v1"))
+    with pytest.raises(ModelError, match="Perplexica"):
+        steps("agent-s2")
