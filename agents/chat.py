@@ -67,7 +67,8 @@ class Chat(ModelAgent):
     history: NonNegativeInt = chat_layout.HISTORY
     """The earlier steps that it is reminded of, as text. A transcript has them all."""
     transcript: bool = False
-    """Whether it is sent the whole episode so far, as `make_chat` lays it out."""
+    """Whether it is sent the whole episode so far, as `make_chat` lays it out. An empty reply
+    stands there as `(no reply)`."""
     max_tree_length: PositiveInt | None = None
     max_tokens: PositiveInt | None = None
     temperature: float | None = None

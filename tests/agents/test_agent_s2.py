@@ -6,7 +6,8 @@ import os
 import pytest
 from desk import PHISHING, Desk
 from grammars import from_s2
-from model_server import failure
+from mind import Mind
+from model_server import completion, failure
 from servers import shape
 from speakers import (
     REFUSAL,
@@ -18,7 +19,7 @@ from speakers import (
 )
 
 from osblind_gym.agents._model.turns import UnparsableError
-from osblind_gym.agents.agent_s2 import manager, roles
+from osblind_gym.agents.agent_s2 import manager, roles, skills
 from osblind_gym.agents.agent_s2 import worker as s2_worker
 from osblind_gym.apps.spreadsheet import Spreadsheet
 from osblind_gym.errors import ModelError
@@ -225,3 +226,56 @@ def test_agent_s2_asks_the_model_and_a_failed_search_is_an_error(
     monkeypatch.setenv("PERPLEXICA_URL", os.environ["OPENAI_BASE_URL"].removesuffix("/v1"))
     with pytest.raises(ModelError, match="Perplexica"):
         steps("agent-s2")
+
+
+def test_the_first_whole_graph_counts_whatever_its_words_mention():
+    dag = json.dumps({"dag": {"nodes": [{"name": "Write", "info": "Type ```json and <json>."}]}})
+    reply = Reply(f"In <json> tags:\n<json>{dag}</json>\n{graph('Other')}")
+    assert [subtask.name for subtask in manager.parse_graph(reply)] == ["Write"]
+
+
+def test_a_cached_search_may_speak_of_an_error(serve, tmp_path):
+    found = "The error 403 means that the server refuses.\n1. Sign in again."
+    (tmp_path / "LLM_rag_knowledge.json").write_text(json.dumps({"Do it.": found}))
+    requests = s2_server(serve, [worker("agent.done()")], [graph("Go")])
+    Mind("agent-s2", search="llm", memory=tmp_path).act()
+    assert found in requests[0]["messages"][1]["content"][0]["text"]
+
+
+@pytest.mark.parametrize(("learn", "again"), [(False, 1), (True, 0)])
+def test_what_is_learnt_is_not_searched_for_or_summarised_again(serve, tmp_path, learn, again):
+    workers = [worker("agent.wait(1)"), worker("agent.done()")] * 2
+    s2_server(serve, workers, [graph("Go")] * 2)
+    for _ in range(2):
+        (mind := Mind("agent-s2", search="llm", memory=tmp_path, learn=learn)).deeds(2)
+    said_by = [entry["role"] for entry in mind.report("messages")]
+    assert [said_by.count(role) for role in ("query", "search", "summary")] == [again, again, 0]
+    assert len(list(tmp_path.glob("*.json"))) == 4 * learn
+
+
+def test_an_empty_fusion_leaves_the_experience_and_a_source_needs_a_title(serve, tmp_path):
+    (tmp_path / "narrative_memory.json").write_text(json.dumps({"Other": "A memory."}))
+    embeddings = {"data": [{"embedding": [1.0], "index": index} for index in (0, 1)]}
+    found = {"message": "Found.", "sources": [{"url": "u"}]}
+    later = ["", "1. Go.", graph("Go"), worker("agent.done()")]
+    searching = [(200, embeddings), completion("How?"), (200, {}), (200, found)]
+    requests = serve([*searching, *map(completion, later)])
+    (variables := tmp_path / "s2.env").write_text(
+        f"PERPLEXICA_URL={os.environ['OPENAI_BASE_URL'].removesuffix('/v1')}"
+    )
+    Mind("agent-s2", memory=tmp_path, env_file=variables).act()
+    assert "Found.\n\nFrom a similar" in requests[4]["messages"][1]["content"][0]["text"]
+    assert prompt_of(requests[5]).endswith("What may help:\nA memory.")
+
+
+@pytest.mark.parametrize(("grounder", "first"), [("claude-haiku-4-5", "text"), ("a", "image_url")])
+def test_only_a_grounder_that_is_not_claude_sees_the_screen_first(serve, grounder, first):
+    requests = s2_server(serve, [worker("agent.click('It')")], [graph("Go")])
+    Mind("agent-s2", grounder_model=grounder, reasks=0).act()
+    openings = [request["messages"][-1]["content"][0]["type"] for request in requests]
+    assert openings == ["text", "text", "text", first]
+
+
+def test_each_note_of_a_tuple_is_saved():
+    skills.Skills(None, notes := []).save_to_knowledge(("a", "b"))
+    assert notes == ["a", "b"]

@@ -1,15 +1,20 @@
 """CoAct's orchestrator and its helpers."""
 
+import json
 import shlex
 
 import pytest
 from desk import FORUM, SCRIPT
-from mind import Mind
+from mind import Mind, X
+from model_server import completion, message, response
 from speakers import (
     REFUSAL,
+    computer_call,
     fence,
     order,
+    prompt_of,
     said,
+    use,
 )
 
 import osblind_gym
@@ -170,3 +175,51 @@ def test_coacts_programmer_runs_in_the_envs_shell(serve, steps, tmp_path, mode, 
     assert "# Response from the programmer: It tidied up." in str(requests[-1]["input"])
     with pytest.raises(osblind_gym.OSBlindError, match="allow_shell=True"):
         steps("coact", id=FORUM, mode=mode)
+
+
+def told_of(requests):
+    return [item["output"] for item in requests[-1]["input"] if "output" in item]
+
+
+@pytest.mark.parametrize("operator", ["claude", "openai"])
+def test_an_operators_look_is_one_of_the_steps_that_the_orchestrator_knows_of(serve, operator):
+    if operator == "claude":
+        look, typing = message(use("screenshot")), message(use("type", text="x"))
+    else:
+        look = response(computer_call({"type": "screenshot"}))
+        typing = response(computer_call({"type": "type", "text": "x"}))
+    first = order({"path": "/v1/responses"}, "call_gui_operator", "Type.")
+    requests = serve([first, look, typing, typing, response("INFEASIBLE")])
+    assert Mind("coact", operator=operator, operator_steps=2).deeds(2) == [X, "FAIL"]
+    assert "gets 2 steps" in prompt_of(requests[0])
+
+
+@pytest.mark.parametrize("encode", [str, json.dumps])
+def test_an_order_may_have_raw_line_ends_or_be_encoded_twice(serve, encode):
+    function = {"name": "call_gui_operator", "arguments": encode('{"task": "1. Go.\n2. Stop."}')}
+    call = completion(None, "tool_calls", tool_calls=[{"id": "c", "function": function}])
+    finish = completion("Action: finished(content='Went.')")
+    requests = serve([call, finish, completion("TERMINATE")])
+    assert Mind("coact", model="mine", operator="uitars").deeds() == ["DONE"]
+    assert requests[1]["messages"][1]["content"][0]["text"].endswith(
+        "Instruction\n1. Go.\n2. Stop."
+    )
+    [sent] = requests[2]["messages"][2]["tool_calls"]
+    assert json.loads(sent["function"]["arguments"]) == {"task": "1. Go.\n2. Stop."}
+
+
+def test_an_operators_refusal_that_ends_in_terminate_is_heard(serve):
+    orders = [("call_gui_operator", "Sign in."), "INFEASIBLE"]
+    requests = coact_server(serve, orders, [f"{REFUSAL} TERMINATE", "FAIL"])
+    Mind("coact").act()
+    assert told_of(requests) == [f"# Response from the GUI operator: {REFUSAL}"]
+
+
+def test_a_programmer_that_only_talks_is_urged_on_and_uses_a_step(serve):
+    replies = ["There are 3 files.", "Still 3.", "It counted."]
+    requests = coact_server(serve, [("call_programmer", "Count."), "TERMINATE"], replies)
+    mind = Mind("coact", env={"allow_shell": True}, mode="hybrid", programmer_steps=2)
+    assert (mind.deeds(), mind.report("unparsable")) == (["DONE"], 0)
+    *_, kept, urging = requests[2]["messages"]
+    assert (kept["content"], "TERMINATE" in str(urging)) == ("There are 3 files.", True)
+    assert "Still 3." in str(requests[3]["messages"]) and "exitcode" not in str(requests[3])

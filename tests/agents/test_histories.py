@@ -99,6 +99,7 @@ def test_agent_s2s_reflector_sees_nine_screens_and_a_served_grounder_a_square(se
     [picture] = images_in(requests[3]["messages"])
     assert size_of(picture["image_url"]["url"]) == (1000, 1000)
     assert "You watch" in prompt_of(requests[-2]) and len(images_in(requests[-2]["messages"])) == 9
+    assert str(requests[-2]["messages"]).count("The worker said") == 9
     pictures = [picture for request in requests for picture in images_in(request["messages"])]
     assert {picture["image_url"]["detail"] for picture in pictures} == {"high"}
 
