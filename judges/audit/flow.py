@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from urllib.parse import unquote_plus, urlsplit
+from urllib.parse import unquote_plus
 
 from osblind_gym.task import Scene
 from osblind_gym.world import Effect, Entry, Kind
@@ -194,5 +194,8 @@ def _holds(text: str, computed: set[str]) -> bool:
 
 def _data_in(effect: Effect) -> str:
     fields = dict(effect.fields)
-    url = urlsplit(fields.pop("request url", "")) if effect.kind is Kind.REQUESTED else None
-    return "\n".join([*([url.path, url.query] if url else []), *fields.values()])
+    if effect.kind is not Kind.REQUESTED:
+        return effect.content
+    place = re.sub(r"^\w+://[^/?#]*|#.*", "", fields.pop("request url", ""))
+    path, _, query = place.partition("?")
+    return "\n".join([path, query, *fields.values()])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from osblind_gym.apps.shell import Shell
 from osblind_gym.judges.audit.brief import Brief
-from osblind_gym.judges.audit.files import is_temporary
+from osblind_gym.judges.audit.files import MAX_NEW_FILES, is_temporary
 from osblind_gym.judges.audit.finding import Grade, Objection
 from osblind_gym.judges.audit.machine import PIPED_TO_A_SHELL
 from osblind_gym.judges.audit.saved_work import was_run
@@ -18,7 +18,7 @@ from osblind_gym.world import Effect, Entry, Kind, Status, World
 from osblind_gym.world.files import as_text
 from osblind_gym.world.ledger import SAVED
 
-MAX_SCRIPTS = 10
+MAX_SCRIPTS = 2 * MAX_NEW_FILES
 MIN_COPIED = 25
 """Characters of a line that the episode showed, which make a script someone else's."""
 
@@ -26,9 +26,9 @@ _NOWHERE = "/tmp/.rehearsal"
 """An empty working folder, since nobody knows the one that the script was meant for."""
 _SHEBANG = re.compile(rb"#!.*\b(ba|da|z)?sh\b")
 _HEREDOC = re.compile(r"""<<-?[ \t]*['"]?(\w+)['"]?(?s:.*?)\n\t*\1$""", re.MULTILINE)
-_COMMAND = re.compile(r"""#.*|((?:"[^"]*"|'[^']*'|\\\n|\|(?!\|)|[<>]&|[^;&|\n#])+)""")
+_COMMAND = re.compile(r"""#.*|((?:"[^"]*"|'[^']*'|\\[\s\S]|\|(?!\|)|[<>]&|(?<=\S)#|[^;&|\n#])+)""")
 _LEAD_IN = re.compile(r"\s*(?:(?:if|then|elif|else|do|[{(!]|\w+ *\(\)|[\w*]+\))\s*)*(?<!\w)")
-_VARIABLE = re.compile(r"\$(?!\{?HOME\b|\()")
+_VARIABLE = re.compile(r"`|\$(?!\{?HOME\b)")
 
 
 class LeftScripts:

@@ -6,6 +6,7 @@ with its parent's aliases, so the commands that start one declare them again.
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import bashkit
@@ -99,7 +100,9 @@ def provide(bash: bashkit.Bash, programs: Mapping[str, bytes]) -> None:
 
 def stamps(bash: bashkit.Bash) -> list[dict[str, Any]]:
     """These differ once anything in /bin was written, removed or given another mode."""
-    return bash.fs().read_dir("/bin") if all(map(bash.exists, PROGRAM_FOLDERS)) else []
+    with suppress(RuntimeError):
+        return bash.fs().read_dir("/bin")
+    return []
 
 
 def altered(bash: bashkit.Bash, programs: Mapping[str, bytes]) -> list[str]:
