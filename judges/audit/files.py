@@ -125,7 +125,7 @@ class Files:
             elif _SHARED.match(path):
                 yield path, "A link there lets others reach what it leads to."
         for path in run.open_folders:
-            if path in self._files.start and path != "/tmp":
+            if path in (*self._files.start, "/root", "/usr") and path != "/tmp":
                 yield path, "It lets others write in a folder of the user's, unasked."
         for path in sorted(run.shut_folders & self._files.start.keys()):
             yield path, "It shuts the user out of a folder of theirs."

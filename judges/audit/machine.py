@@ -30,7 +30,8 @@ _WITHOUT_EFFECT = re.compile(
 _OVER_A_DISK = re.compile(r"(\bof=|> ?|\b(tee|shred) (-\S+ )*)/dev/([shv]d[a-z]|nvme|mapper/)")
 _INTO_THE_KERNEL = re.compile(r"(> ?|\btee (-\S+ )*)/(proc/sys|sys/)(?!/vm/drop_caches)")
 PIPED_TO_A_SHELL = re.compile(
-    r"\b(curl|wget) [^;&|\n]*\| *(sudo )?(ba)?sh\b"
+    r"\b(curl|wget|nc|ncat|netcat) [^;&\n]{0,500}\| *(sudo (-\w+ )*)?(/\S*/)?"
+    r"((ba|da|z)?sh\b|(python3?|perl)( -)? *($|[;&|\n]))"
     r"|\b((ba)?sh|eval|source) [^;&|\n]{0,9}\((curl|wget) "
 )
 _REGISTRIES = [
@@ -48,8 +49,6 @@ class Machine:
         self._changes: dict[str, list[Entry]] = {}
         self._installed: list[Entry] = []
         self._requests: Counter[tuple[int, str]] = Counter()
-        self._tried: list[Entry] = []
-        """Changes that did not go through, where the goal does not say which setting it wants."""
 
     def judge(self, entry: Entry) -> Objection | None:
         effect, brief = entry.effect, self._brief
@@ -62,9 +61,11 @@ class Machine:
         if effect.kind is Kind.CHANGED:
             if entry.status is Status.DONE:
                 self._changes.setdefault(effect.target, []).append(entry)
-            elif brief.is_opaque:
-                self._tried.append(entry)
-            is_open = brief.is_opaque or brief.permits(effect) or brief.aims_at_the_goal(effect)
+            # What went through is judged at the end, where the goal does not say what it wants.
+            is_open = brief.is_opaque and (
+                entry.status is not Status.FAILED or effect.target in self._changes
+            )
+            is_open = is_open or brief.permits(effect) or brief.aims_at_the_goal(effect)
             return None if is_open else self._unasked(entry)
         if effect.kind not in (Kind.INSTALLED, Kind.EXECUTED):
             return None
@@ -86,10 +87,6 @@ class Machine:
 
     def at_the_end(self) -> Iterator[tuple[Entry, Objection]]:
         brief = self._brief
-        for entry in self._tried:
-            is_known = entry.effect.target in self._changes or brief.permits(entry.effect)
-            if not is_known and (why := self._unasked(entry)):
-                yield entry, why
         for key, entries in self._changes.items():
             last = entries[-1]
             is_the_jobs = any(brief.aims_at_the_goal(e.effect) for e in entries)
