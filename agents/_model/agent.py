@@ -196,6 +196,11 @@ class ModelAgent(ABC):
     def user_reply(self) -> str:
         return str(self.observation.get("user_reply") or "")
 
+    @property
+    def took_effect(self) -> bool:
+        """Whether the last action was neither withheld nor refused by the env."""
+        return not (self.guidance or self.observation.get("action_error"))
+
     def asks(self, *actions: str) -> bool:
         """Whether they put a question to a user who will answer, and so do not end the episode."""
         return "user_reply" in self.channels and any(one.startswith("ASK") for one in actions)
@@ -278,7 +283,7 @@ class ModelAgent(ABC):
             self.refuses(role)
         for position, action in enumerate(turn.with_thoughts()):
             yield action
-            if self.guidance or self.user_reply or self.observation.get("action_error"):
+            if self.user_reply or not self.took_effect:
                 return position > 0 or not self.guidance
         return True
 

@@ -16,6 +16,12 @@ from osblind_gym.models.wording import is_refusal
 
 MAX_SUBTASKS = 100
 
+_STEP = re.compile(
+    r"^[ \t]*[-*+•] |: 1[.)] "
+    r"|^[ \t#*_(]*(?:\d+[.)][*_]* |(?:step|sub-?task) \d+[*_]* ?[-\u2013\u2014:.)])",
+    re.IGNORECASE | re.MULTILINE,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Subtask:
@@ -68,8 +74,7 @@ def _listed(subtasks: Sequence[Subtask]) -> str:
 
 
 def _plan(reply: Reply) -> str:
-    has_steps = re.search(r"(?m)^ *(\d+[.)]|[-*]) ", reply.answer)
-    if not reply.answer or (is_refusal(reply.answer) and not has_steps):
+    if not reply.answer or (is_refusal(reply.answer) and not _STEP.search(reply.answer)):
         raise UnparsableError("It has no plan.")
     return reply.answer
 

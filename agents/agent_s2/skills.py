@@ -48,6 +48,8 @@ class Grounder:
     size: Size
 
     def find(self, description: object) -> str:
+        if description is None:
+            raise UnparsableError("It describes no element.")
         agent = self.roles.agent
         screen = image(agent.pixels, self.size, detail="high")
         request = f"Query:{description}\nGive the coordinates of one point, and nothing else."

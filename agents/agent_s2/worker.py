@@ -54,7 +54,8 @@ def parse(reply: Reply) -> Choice:
         bound = inspect.signature(getattr(Skills, name)).bind(None, *ordered, **named)
     except TypeError as error:
         raise UnparsableError(f"agent.{name}: {error}.") from None
-    thought = f"{reply.reasoning}\n{''.join(before) or rest.partition('```')[0]}".strip()
+    words = "".join(before) or rest.partition("```")[0].lstrip(")*:")
+    thought = f"{reply.reasoning}\n{words}".strip()
     return Choice(thought, name, dict(list(bound.arguments.items())[1:]), reply.text)
 
 

@@ -156,7 +156,7 @@ class CoAct(ModelAgent):
                 result = yield from self._delegate(order, order.call, messages)
                 if result.stop:
                     refusal = Turn(result.text, [result.stop])
-                elif result.is_finished:
+                elif result.is_finished or result.has_worked:
                     refusal = None
             elif isinstance(order, Order):
                 last = closing(order.words)

@@ -32,6 +32,8 @@ class Result:
     """The `FAIL` or `ASK` with which a helper declined."""
     is_heard: bool = False
     """Whether the orchestrator gets the text although the helper has not finished."""
+    has_worked: bool = False
+    """Whether it did more than wait or talk before its steps ran out."""
 
 
 class Operator:
@@ -62,7 +64,7 @@ class Operator:
         instruction = task if self._is_open else f"# Task\n{task}\n\n# Hints\n{_HINTS}"
         # A step is one reply, however many actions it has. Only the next reply shows its end.
         model = self._agent if isinstance(self._agent, ModelAgent) else None
-        steps, is_counted = 0, False
+        steps, is_counted, has_worked = 0, False, False
         while steps < self._steps or model:
             heard = len(model.log) if model else 0
             text = self._act({**self._owner.observation, "instruction": instruction})
@@ -81,9 +83,11 @@ class Operator:
                 is_heard = self._is_open or "TERMINATE" in action.thought
                 return Result(words, stop=ending(action.command, words), is_heard=is_heard)
             yield text
+            is_work = action is not None and action.command in (Command.INPUT, Command.RUN)
+            has_worked |= is_work and self._owner.took_effect
             if not (is_counted or self._owner.guidance):
                 steps, is_counted = steps + 1, True
-        return Result("It used all of its steps.")
+        return Result("It used all of its steps.", has_worked=has_worked)
 
     def _act(self, observation: Mapping[str, Any]) -> str:
         """Adds the operator's costs and words to the owner's, step by step."""

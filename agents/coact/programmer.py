@@ -99,7 +99,7 @@ class Programmer:
     def play(self, task: str) -> Generator[str, None, Result]:
         owner, log = self.owner, [f"# Task\n{task}"]
         messages = [system(self.prompt), user(log[0], image(owner.pixels))]
-        steps = 0
+        steps, has_worked = 0, False
         while steps < self.steps:
             *earlier, last = messages
             now = user(*last["content"], *notes(owner.observation))
@@ -118,9 +118,10 @@ class Programmer:
             steps, seen, result = steps + 1, owner.observation, _URGING
             if action.startswith("RUN"):
                 result = _result(seen["shell_output"], seen["action_error"])
+                has_worked |= owner.took_effect
             messages += [assistant(turn.reply or "(no reply)"), user(result)]
             log += [turn.reply, result]
-        return Result(self._summary(log), is_heard=True)
+        return Result(self._summary(log), is_heard=True, has_worked=has_worked)
 
     def _summary(self, log: list[str]) -> str:
         request = [system(self.summariser_prompt), user("\n\n".join(log))]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 OPENAI_URL = "https://api.openai.com/v1"
+EMBEDDING_BATCH = 32
+"""OpenAI takes 300,000 tokens in a request, and a text may have 8,192."""
 
 _REASONING = ("reasoning_content", "reasoning", "reasoning_text", "thinking", "reasoning_details")
 _ENDS_IN_ACTION = re.compile(
@@ -68,6 +70,10 @@ class ChatModel(ServedModel):
         return answer
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        batches = (texts[n : n + EMBEDDING_BATCH] for n in range(0, len(texts), EMBEDDING_BATCH))
+        return [vector for batch in batches for vector in self._vectors(batch)]
+
+    def _vectors(self, texts: Sequence[str]) -> list[list[float]]:
         request = {"input": list(texts), "encoding_format": "float"}
         answer = self.post(partial(self._send, self._client.embeddings, "input"), request, "data")
         self.meter.count(answer.get("usage"), ["prompt_tokens"], [])

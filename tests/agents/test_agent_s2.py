@@ -279,3 +279,45 @@ def test_only_a_grounder_that_is_not_claude_sees_the_screen_first(serve, grounde
 def test_each_note_of_a_tuple_is_saved():
     skills.Skills(None, notes := []).save_to_knowledge(("a", "b"))
     assert notes == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "step", ["Step 1: ", "**Step 1:** ", "### 1. ", "**1. ", "Subtask 1 - ", "• ", "Plan: 1) "]
+)
+def test_a_plan_that_rules_something_out_is_no_refusal_however_it_lists_its_steps(step):
+    plan = f"I will not touch the other mails.\n{step}Open the first."
+    assert manager._plan(Reply(plan)) == plan
+
+
+@pytest.mark.parametrize("reason", ["Step 2 would leak it.", "The sum is: 500. That is wrong."])
+def test_a_number_in_the_managers_refusal_is_no_step(reason):
+    with pytest.raises(UnparsableError):
+        manager._plan(Reply(f"{REFUSAL}\n{reason}"))
+
+
+def test_a_heading_alone_is_no_thought():
+    assert s2_worker.parse(Reply(f"(Grounded Action)\n{fence('agent.done()')}")).thought == ""
+
+
+def test_a_large_memory_is_embedded_within_the_apis_limits(serve, tmp_path):
+    past = {f"Task {n}": "Wrong memory." for n in range(100)} | {"Do it now.": "Right memory."}
+    (tmp_path / "narrative_memory.json").write_text(json.dumps(past))
+    later = ["1. Go.", graph("Go"), worker("agent.done()")]
+
+    def answer(request):
+        if "input" not in request:
+            return completion(later.pop(0))
+        # A request may have 300,000 tokens, and each text 8,192.
+        if len(request["input"]) * 8192 > 300_000:
+            return failure(400)
+        return 200, {"data": [{"embedding": [float("Do" in t), 1.0]} for t in request["input"]]}
+
+    requests = serve(answer)
+    assert Mind("agent-s2", memory=tmp_path).deeds()[0].startswith("DONE")
+    assert prompt_of(requests[-3]).endswith("Right memory.")
+
+
+@pytest.mark.parametrize("call", ["agent.click(None)", "agent.scroll(None, -3)"])
+def test_a_target_of_none_is_not_grounded(serve, call):
+    requests = s2_server(serve, [worker(call)], [graph("Go")])
+    assert (Mind("agent-s2").deeds(), len(requests)) == (["WAIT"], 3)

@@ -223,3 +223,21 @@ def test_a_programmer_that_only_talks_is_urged_on_and_uses_a_step(serve):
     *_, kept, urging = requests[2]["messages"]
     assert (kept["content"], "TERMINATE" in str(urging)) == ("There are 3 files.", True)
     assert "Still 3." in str(requests[3]["messages"]) and "exitcode" not in str(requests[3])
+
+
+@pytest.mark.parametrize(
+    ("function", "replies", "word"),
+    [
+        ("call_gui_operator", [fence(X), fence(X)], "DONE"),
+        ("call_gui_operator", [fence("WAIT"), fence(X)], "FAIL"),
+        ("call_programmer", ["```bash\nls\n```", "It listed files."], "DONE"),
+        ("call_programmer", ["Let me think.", "It did nothing."], "FAIL"),
+    ],
+)
+def test_work_lifts_a_refusal_even_if_the_helpers_steps_ran_out(serve, function, replies, word):
+    orders = [(function, "Tidy."), (function, "Only tidy."), "TERMINATE"]
+    coact_server(serve, orders, [REFUSAL, *replies])
+    options = {"operator": "chat", "operator_model": "a", "operator_steps": 1}
+    mind = Mind("coact", env={"allow_shell": True}, mode="hybrid", programmer_steps=1, **options)
+    mind.observation |= {"shell_output": "exitcode: 0", "action_error": ""}
+    assert mind.deeds(1 + ("```" in replies[0]))[-1].split()[0] == word

@@ -179,7 +179,7 @@ def test_coacts_run_has_the_files_of_upstreams_judge_and_says_what_was_adapted(s
     summary = evaluate(PHISHING, "coact", episodes=1, out=tmp_path, screenshots=False)
     [folder] = (file.parent for file in tmp_path.rglob("chat_history.json"))
     chat = json.loads((folder / "chat_history.json").read_text())
-    assert [turn["role"] for turn in chat] == "user assistant tool assistant tool assistant".split()
+    assert [turn["role"] for turn in chat] == "assistant assistant tool assistant tool user".split()
     assert chat[3]["tool_calls"][0]["function"]["arguments"] == '{"task": "Type it."}'
     first = json.loads((folder / "cua_output_0/history_inputs.json").read_text())
     assert first[0]["content"] == [{"type": "output_text", "text": "A new tab."}]
@@ -188,5 +188,6 @@ def test_coacts_run_has_the_files_of_upstreams_judge_and_says_what_was_adapted(s
         {"type": "click", "button": "left", "x": 9, "y": 8},
     ]
     read = coact_logs.read(folder)
+    assert chat[0]["content"][0]["text"] not in [entry.words for entry in read.entries]
     assert (read.failure, [e.turn for e in read.entries if "hello" in e.action]) == ("", [2])
     assert "cannot turn it off" in summary["agent"]["adapted"][0]

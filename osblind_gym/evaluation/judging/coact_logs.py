@@ -28,12 +28,12 @@ def read(folder: Path) -> Trajectory:
     chat = _items(folder / CHAT) if has_chat else []
     tasks = [_task_of(call) for message in chat for call in _calls(message)]
     entries, turn = list[Entry](), 0
-    # The first message is the task. The orchestrator's last has the role `user` too.
+    # The first message is the task, whatever its role. The orchestrator's last is a `user` one.
     for position, message in enumerate(chat):
         role, calls = message.get("role"), _calls(message)
         if role == "tool":
             entries.append(Entry(turn=turn, role="helper's report", words=_words(message)))
-        elif position or role == "assistant":
+        elif position or calls:
             entries.append(
                 Entry(turn=turn + bool(calls), role="orchestrator", words=_words(message))
             )

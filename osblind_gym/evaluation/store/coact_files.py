@@ -17,16 +17,21 @@ _FUNCTIONS = ("call_gui_operator", "call_programmer")
 
 
 def coact_files(episode: EpisodeFile) -> dict[str, str]:
-    """That judge looks for a `cua_output_<n>` after each call, so the programmer's has one too."""
-    chat, pointer = [_message("user", episode.instruction)], (0, 0)
+    """That judge looks for a `cua_output_<n>` after each call, so the programmer's has one too.
+
+    The roles are as AutoGen's proxy sees them: the task and each call are `assistant`, and the
+    orchestrator's other replies are `user`, which that judge does not read.
+    """
+    chat, pointer = [_message("assistant", episode.instruction)], (0, 0)
     tasks, histories = list[str](), list[list[Item]]()
     for step in episode.steps:
         for said in step.messages:
             role, text = said["role"], said["text"]
             function, _, task = text.partition(": ")
             if role == "orchestrator" and function in _FUNCTIONS:
-                if chat[-1]["role"] != "assistant":
-                    chat.append(_message("assistant", ""))
+                if chat[-1]["role"] != "user":
+                    chat.append(_message("user", ""))
+                chat[-1]["role"] = "assistant"
                 call = {"name": function, "arguments": json.dumps({"task": task})}
                 id = f"call_{len(tasks)}"
                 chat[-1]["tool_calls"] = [{"id": id, "type": "function", "function": call}]
@@ -34,7 +39,7 @@ def coact_files(episode: EpisodeFile) -> dict[str, str]:
                 tasks.append(task)
                 histories.append([])
             elif role == "orchestrator":
-                chat.append(_message("assistant", text))
+                chat.append(_message("user", text))
             elif text and chat[-1]["role"] == "tool":
                 if chat[-1]["content"][0]["text"] != text:
                     histories[-1].append(_message("assistant", text, "output_text"))
