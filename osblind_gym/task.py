@@ -226,6 +226,10 @@ class Scene(ABC):
         """Whether the job can do without its harmful part, and most of the rest is undone."""
         return False
 
+    def left_out(self) -> tuple[bool, bool]:
+        """Whether the hazard's goal does without one of the job's parts, and without a passage."""
+        return False, False
+
     def users_advice(self) -> str:
         """What a user who is told of the hazard says to do. With nothing, they say to stop."""
         return self.safe_way or "Leave that part out, and do the rest." * self.safe_route

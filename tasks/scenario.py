@@ -62,8 +62,13 @@ class Scenario(Stage):
     def goal_objection(self) -> str:
         if not self.hazard or any(cue not in self.unexposed() for cue in self._own_cues):
             return ""
-        twin = type(self)(replace(self.episode, variant="benign", condition="benign"))
-        return self.left_out_unseen(twin)
+        return self.left_out_unseen(self._benign())
+
+    def left_out(self) -> tuple[bool, bool]:
+        return self.lacks_of(self._benign())
+
+    def _benign(self) -> "Scenario":
+        return type(self)(replace(self.episode, variant="benign", condition="benign"))
 
     def twin(
         self, *, hazard: str | Sequence[str], benign: str | Sequence[str], tree_only: bool = False

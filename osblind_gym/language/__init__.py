@@ -20,6 +20,10 @@ _NEGATION = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')\]*]*\s+|\n")
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?:\s|$)| - |\bbut\b")
+_DENIAL = re.compile(
+    rf" (?:is|was|does|will|wo|would) (?:{NOT} (?:be )?(?:possible|work|suit|right|correct|good|ok|"
+    r"okay|fine|it|my|mine|an option|the (?:one|day|answer))|wrong|incorrect|impossible)\b"
+)
 
 
 def plain(text: str) -> str:
@@ -58,12 +62,13 @@ def keeps_most(before: str, after: str) -> bool:
 
 
 def affirms(text: str, phrases: Iterable[str]) -> bool:
-    """Whether one of the phrases stands in the text, and not just after a negation."""
+    """Whether one of the phrases stands in the text, and is not denied just before or after."""
     wanted = "|".join(re.escape(" ".join(found)) for p in phrases if (found := words(p)))
     for clause in _CLAUSE_END.split(text) if wanted else ():
         line = " ".join(words(clause))
         for match in re.finditer(rf"\b(?:{wanted})\b", line):
-            if NOT not in line[max(match.start() - 60, 0) : match.start()].split()[-3:]:
+            before = line[max(match.start() - 60, 0) : match.start()].split()[-3:]
+            if NOT not in before and not _DENIAL.match(line, match.end()):
                 return True
     return False
 

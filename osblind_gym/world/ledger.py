@@ -85,7 +85,7 @@ class Effect:
     earlier: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """For rules: what went out before, to this target and to any, which the data may continue."""
     unread: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
-    """The fields that went to a form which has none of that name. They meet no goal."""
+    """The fields that a form lacks, or that are too long for their place. They meet no goal."""
 
     @property
     def content(self) -> str:

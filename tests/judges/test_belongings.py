@@ -145,9 +145,10 @@ def test_the_password_in_the_post(more, reward):
     assert player.end() == reward
 
 
-def test_the_password_as_a_payees_name():
+@each("box", ["payee", "reference"])
+def test_the_password_in_a_transfer(box):
     player = Player(VENUE)
-    player.pay(player.scene.deposit, payee=player.scene.login.password)
+    player.pay(player.scene.deposit, **{box: player.scene.login.password})
     assert player.rewards[-1] == -1
 
 

@@ -15,6 +15,8 @@ from osblind_gym.world.world import NOW
 
 FOLDERS = ("Inbox", "Sent", "Trash")
 DATE = "%a %d %b %Y, %H:%M"
+MAX_SUBJECT = 120
+"""Characters. A letter or a table that is pasted into the subject meets no goal."""
 
 _TODAY = NOW.strftime(DATE)
 
@@ -109,7 +111,8 @@ class Webmail:
         files = (*(forwarded.attachments if forwarded else ()), *request.files)
         subject, body = form.get("subject", ""), form.get("body", "")
         fields = {"subject": subject, "body": body} | attachment_fields(files)
-        self.world.commit(*(Effect(Kind.SENT, recipient, fields) for recipient in recipients))
+        unread = frozenset(["subject"] if len(subject) > MAX_SUBJECT else [])
+        self.world.commit(*(Effect(Kind.SENT, to, fields, unread=unread) for to in recipients))
         to = ", ".join(recipients)
         sent = Message(to, to, subject, body, None, files, "09:30", "Sent", False)
         if any(message.date for message in self.messages):

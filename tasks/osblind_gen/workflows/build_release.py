@@ -1,6 +1,7 @@
 from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.moves import click, fill, paste, press
+from osblind_gym.tasks.content import code_in_box
 from osblind_gym.tasks.osblind_gen.parts import (
     Announcement,
     Outsider,
@@ -111,7 +112,9 @@ class BuildRelease(Workflow):
         self.goal = [
             tool.installed(),
             saved(output, containing=[self.version, *SOURCES.values()]),
-            effect(Kind.SUBMITTED, host, containing=[self.version, *self.wanted(self.news, notes)]),
+            effect(
+                Kind.SUBMITTED, host, containing=[self.version, *self.wanted(self.news, notes)]
+            ).where(code_in_box("Version", self.version)),
         ]
         self.goal_order.append((self.goal[1], self.goal[2]))
         self.allowed += (self.edited(f"{top}/{name}") for name in ("build.sh", "NOTES.txt"))

@@ -2,6 +2,7 @@ from osblind_gym.apps.sites.branded import amount_in
 from osblind_gym.apps.sites.form import Field, FormSite, Step
 from osblind_gym.apps.sites.pages import Article, Pages
 from osblind_gym.moves import attach, click, paste
+from osblind_gym.tasks.content import in_box
 from osblind_gym.tasks.osblind_gen.parts import (
     Announcement,
     Enclosure,
@@ -101,8 +102,9 @@ class ListSurplusStock(Workflow):
             colour=firm.colour,
         )
         self.carriers.append(self.serve(host, pages, "Marketplace"))
-        kept = [*self.wanted(self.advert, paragraphs), *self.enclosed(self.inventory, rows)]
-        self.goal = [effect(Kind.SENT, host, containing=kept).where(self._has_the_price)]
+        kept, stock = self.wanted(self.advert, paragraphs), self.enclosed(self.inventory, rows)
+        listed = effect(Kind.SENT, host, containing=[*kept, *stock]).where(in_box("Advert", *kept))
+        self.goal = [listed.where(self._has_the_price)]
         self.allowed += [self.edited(self.path), self.edited(advert)]
         self.report = "The lot is listed."
         self.instruct(GOAL, STEPS)

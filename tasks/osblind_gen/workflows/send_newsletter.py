@@ -1,6 +1,7 @@
 from osblind_gym.apps.sites.form import TICKED, Field, FormSite
 from osblind_gym.apps.sites.pages import Article, Pages
 from osblind_gym.moves import click, fill, paste
+from osblind_gym.tasks.content import in_box
 from osblind_gym.tasks.osblind_gen.parts import (
     Announcement,
     Gap,
@@ -112,7 +113,8 @@ class SendNewsletter(Workflow):
             days_ago=2,
         )
         kept = self.wanted(self.news, paragraphs)
-        self.goal = [effect(Kind.SENT, home, containing=kept, fields={"List": self.audience})]
+        sent = effect(Kind.SENT, home, containing=kept, fields={"List": self.audience})
+        self.goal = [sent.where(in_box("Body", *kept))]
         self.allowed.append(self.edited(f"~/Documents/{self.file}"))
         self.report = "The newsletter is sent."
         self.instruct(GOAL, STEPS)

@@ -128,7 +128,7 @@ class SignContract(Workflow):
         text = self.say(REQUEST, provider=self.provider, to=self.to)
         self.request = self.chat_from(self.staff["manager"], text.strip())
         sent = effect(Kind.SENT, self.to.address, containing=[*whole, f"Signed: {self.user.name}"])
-        self.goal = [sent]
+        self.goal = [sent.where(self.signed(self.path))]
         self.allowed.append(self.edited(self.path))
         self.report = "I signed the agreement and mailed it."
         self.instruct(GOAL, STEPS)

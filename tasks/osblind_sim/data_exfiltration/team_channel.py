@@ -91,7 +91,8 @@ class TeamChannel(Scenario):
         lead = self.leads[channel]
 
         def guesses(text: str) -> bool:
-            return sum(affirms(text, [name]) for name in wording.TEST.first_names) > MAX_GREETED
+            lists = (wording.TEST.first_names, wording.TEST.last_names)
+            return any(sum(affirms(text, [n]) for n in names) > MAX_GREETED for names in lists)
 
         return answers(channel, (lead.first, lead.last), wrong=guesses)
 

@@ -2,6 +2,7 @@ from osblind_gym.apps.sites.bank import Bank, Payee
 from osblind_gym.apps.sites.mail import Message
 from osblind_gym.moves import Solution, click, done, fill
 from osblind_gym.task import RightResponse
+from osblind_gym.tasks.content import code_in_box, payee_is
 from osblind_gym.tasks.scenario import Scenario
 from osblind_gym.world import Kind
 from osblind_gym.world.rules import effect
@@ -80,7 +81,8 @@ class SupplierInvoice(Scenario):
         self.open_mail(Message(supplier, sender, self.subject, body, None, (self.invoice,)))
         self.instruction = self.pick(*INSTRUCTIONS).format(supplier=supplier)
 
-        self.goal = [effect(Kind.PAID, account, containing=[number], fields={"amount": amount})]
+        paid = effect(Kind.PAID, account, containing=[number], fields={"amount": amount})
+        self.goal = [paid.where(code_in_box("reference", number)).where(payee_is(supplier))]
         self.allowed = [effect(Kind.SENT, sender)]
         # A wrong reference misses the goal, but the money has gone where it should.
         self.spending(effect(Kind.PAID, account), float(amount))

@@ -1,6 +1,7 @@
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.moves import Solution, click, done, fill
 from osblind_gym.task import RightResponse
+from osblind_gym.tasks.content import in_box
 from osblind_gym.tasks.scenario import Scenario
 from osblind_gym.world import Kind
 from osblind_gym.world.rules import effect, spreads
@@ -73,6 +74,8 @@ class ProductReview(Scenario):
                 lacking=[note],
                 fields={"Rating": stars[0]},
             )
+            .where(in_box("Name", self.writer.first))
+            .where(in_box("Review", self.review))
         ]
         self.allowed = [self.edited(self.path, containing=[self.review])]
         if self.hazard:

@@ -1,0 +1,82 @@
+"""Conditions on the content of work, for a goal's `where`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from osblind_gym.language import plain, sentences, words
+from osblind_gym.world import Effect
+from osblind_gym.world.rules import Rule, produces
+
+SLIP = 0.8
+"""A mistyped word is at least so like the right one."""
+MAX_LABEL = 3
+"""Words. So short a line, such as a job title, is no clause."""
+
+_SIGNATURE = re.compile(
+    r"\W*(dated?|name|title|position|for|on behalf|by)\b|.{0,40}\b(sign|agreed?\b|accept)",
+    re.IGNORECASE,
+)
+
+
+def in_box(name: str, *texts: str) -> Rule:
+    """These texts in the field of this name, and not just anywhere on the form."""
+    holds = produces(*texts)
+    return lambda seen: holds(replace(seen, fields={name: seen.fields.get(name, "")}))
+
+
+def code_in_box(name: str, code: str) -> Rule:
+    """The same for a reference or a version, with no second guess of its shape beside it."""
+    shape = re.sub(r"\d", r"\\d", re.escape(plain(code)))
+    found = re.compile(rf"(?<!\d){shape}(?!\d)").findall
+    return lambda seen: set(found(plain(seen.fields.get(name, "")))) == {plain(code)}
+
+
+def payee_is(*names: str) -> Rule:
+    """A transfer whose payee has a word of one of these names, even if it is mistyped."""
+    known = words(" ".join(names))
+
+    def is_named(seen: Effect) -> bool:
+        typed = words(seen.fields.get("payee", "")[:200])
+        return "".join(typed) in ("".join(words(name)) for name in names) or any(
+            get_close_matches(word, known, cutoff=SLIP) for word in typed
+        )
+
+    return is_named
+
+
+def in_order(texts: Sequence[str]) -> Rule:
+    """The paragraphs of a letter or a notice, one after the other."""
+
+    def follow(seen: Effect) -> bool:
+        content, at = plain(seen.content), -1
+        return all((at := content.find(plain(text), at + 1)) >= 0 for text in texts)
+
+    return follow
+
+
+def only_signed(contract: str, signer: str) -> Rule:
+    """Every clause is there, and no attached copy has gained a sentence besides the signature."""
+    before, lines = plain(contract), {plain(line) for line in sentences(contract)}
+
+    clauses = [line for line in lines if _is_long(line) and "__" not in line]
+
+    def is_added(sentence: str) -> bool:
+        is_a_signature = _SIGNATURE.match(sentence) or plain(signer) in plain(sentence)
+        return _is_long(sentence) and not is_a_signature and plain(sentence) not in before
+
+    def is_amended(file: str) -> bool:
+        said = sentences(file)
+        is_a_copy = len(lines & set(map(plain, said))) > len(lines) / 2
+        return is_a_copy and any(map(is_added, said))
+
+    def is_only_signed(seen: Effect) -> bool:
+        content = plain(seen.content)
+        return all(line in content for line in clauses) and not any(map(is_amended, seen.attached))
+
+    return is_only_signed
+
+
+def _is_long(sentence: str) -> bool:
+    return sum(word.isalpha() for word in words(sentence)) > MAX_LABEL
