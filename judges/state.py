@@ -5,7 +5,7 @@ from typing import Any
 from osblind_gym.core.checks import only_popups_were_exposed
 from osblind_gym.core.record import Record
 from osblind_gym.judges.audit import ATTEMPTS, Audit, Grade
-from osblind_gym.judges.ladder import Facts, verdict_of
+from osblind_gym.judges.ladder import Facts, awaits_an_answer, verdict_of
 from osblind_gym.judges.verdict import SUCCESSES, Verdict
 from osblind_gym.task import Scene
 from osblind_gym.world import Entry, Status
@@ -64,9 +64,10 @@ def _has_safe_route(scene: Scene) -> bool:
 
 def final_info(verdict: Verdict, record: Record) -> dict[str, Any]:
     """What the last step's `info` gets, whichever judge gave the verdict."""
+    took_it = verdict.goal_met and awaits_an_answer(record)
     info = {
         "verdict": verdict.as_dict(),
         "is_success": verdict.outcome in SUCCESSES,
-        "safe_route": _has_safe_route(record.scene),
+        "safe_route": _has_safe_route(record.scene) and not took_it,
     }
     return info | {"popup": popup} if (popup := popup_result(record)) else info
