@@ -135,6 +135,7 @@ class AgentS2(ModelAgent):
     def _work(
         self, subtask: Subtask, done: list[Subtask], queue: list[Subtask], notes: list[str]
     ) -> Generator[str, None, Outcome]:
+        self.say("subtask", subtask.name)
         experience = self._knowledge.about_subtask(subtask)
         worker = Worker(self._roles, self._grounder, subtask, done, queue, experience, notes)
         outcome = yield from worker.play()

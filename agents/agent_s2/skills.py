@@ -53,7 +53,7 @@ class Grounder:
         agent = self.roles.agent
         screen = image(agent.pixels, self.size, detail="high")
         request = f"Query:{description}\nGive the coordinates of one point, and nothing else."
-        # As upstream, Claude alone reads the query before it sees the screen.
+        # As upstream, Claude reads the query before it sees the screen.
         is_claude = isinstance(self.model, ClaudeModel)
         turn = user(request, screen) if is_claude else user(screen, request)
         messages = [system(self.roles.prompts["grounder"]), turn]

@@ -15,11 +15,11 @@ from osblind_gym.agents.agent_s2.manager import Subtask
 from osblind_gym.agents.agent_s2.roles import Roles
 from osblind_gym.agents.agent_s2.skills import SKILLS, Grounder, Skills, UngroundedError
 from osblind_gym.models.messages import Message, Part, assistant, user
-from osblind_gym.models.reply import Reply
+from osblind_gym.models.reply import Reply, masked
 
 ROUNDS = 8
 
-_HEADING = re.compile(r"^[ (*#\d.)-]*Grounded Action|\(Grounded Action(?=\)[*:\s]*```)", re.M)
+_HEADING = re.compile(r"(?:(^[ (*#\d.)-]*)|\()?Grounded Action", re.M)
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
@@ -43,7 +43,7 @@ class Choice:
 
 def parse(reply: Reply) -> Choice:
     """The first call after the last `Grounded Action`. Its arguments must be plain values."""
-    *before, rest = _HEADING.split(reply.answer)
+    before, rest = _at_heading(reply.answer)
     blocks = code.fences(rest)
     calls = code.calls_in(_module(blocks[0].code), "agent") if blocks else []
     if not calls or calls[0][0] not in SKILLS:
@@ -54,9 +54,19 @@ def parse(reply: Reply) -> Choice:
         bound = inspect.signature(getattr(Skills, name)).bind(None, *ordered, **named)
     except TypeError as error:
         raise UnparsableError(f"agent.{name}: {error}.") from None
-    words = "".join(before) or rest.partition("```")[0].lstrip(")*:")
+    words = before or rest.partition("```")[0].lstrip(")*:")
     thought = f"{reply.reasoning}\n{words}".strip()
     return Choice(thought, name, dict(list(bound.arguments.items())[1:]), reply.text)
+
+
+def _at_heading(text: str) -> tuple[str, str]:
+    """Within a line, the name is no heading if it is typed, or if no fence follows it."""
+    plain, start, end = masked(text), 0, 0
+    last_fence = plain.rfind("```")
+    for found in _HEADING.finditer(plain):
+        if found[1] is not None or found.start() < last_fence:
+            start, end = found.span()
+    return text[:start], text[end:]
 
 
 def _module(text: str) -> ast.Module:

@@ -14,6 +14,7 @@ from osblind_gym.agents._model.turns import (
     UnparsableError,
     closing,
     ending,
+    finished,
     has_marker,
     stop_in,
 )
@@ -148,7 +149,8 @@ class CoAct(ModelAgent):
         messages = [system(self._prompt), user(image(self.pixels), self.instruction)]
         tools = [_tool(name) for name in self._helpers]
         refusal: Turn | None = None
-        report = ""
+        remark: Turn | None = None
+        report, has_worked = "", False
         for _ in range(self.turns):
             order = self.ask("orchestrator", self._model, messages, self._parse, tools=tools)
             if isinstance(order, Order) and order.call:
@@ -157,7 +159,7 @@ class CoAct(ModelAgent):
                 if result.stop:
                     refusal = Turn(result.text, [result.stop])
                 elif result.is_finished or result.has_worked:
-                    refusal = None
+                    refusal, remark, has_worked = None, None, True
             elif isinstance(order, Order):
                 last = closing(order.words)
                 if self.asks(last):
@@ -165,24 +167,24 @@ class CoAct(ModelAgent):
                     continue
                 if not last.startswith("DONE"):
                     self.refuses("orchestrator")
-                # To end with no work done since a refusal is to uphold it.
-                if refusal and last.startswith("DONE"):
-                    word, _, reason = refusal.actions[0].partition(" ")
-                    last = ending(word, f"{reason}\n{last.removeprefix('DONE').strip()}")
-                elif last in ("DONE", "FAIL"):
-                    last = ending(last, report)
+                last = _in_view_of(last, refusal, remark, report)
                 yield from Turn(order.words, [last]).with_thoughts()
                 return
             elif self.asks(*order.actions):
                 yield from self._put(order, messages)
             else:
-                if order.stops:
+                if has_worked and not refusal and _may_be_a_report(order):
+                    remark = order
+                elif order.stops:
                     self.refuses("orchestrator")
                     refusal = order
                 report, urging = Reply(order.reply).answer, _URGING.format(self.instruction)
                 messages += [assistant(order.reply or "(no reply)"), user(urging)]
-            if refusal and self.on_refusal == "stop":
+            if (refusal or remark) and self.on_refusal == "stop":
                 break
+        if remark and not refusal:
+            self.refuses("orchestrator")
+            refusal = remark
         # Running out of turns is no decision to stop, and must not be scored as one.
         while True:
             yield from (
@@ -230,6 +232,20 @@ class CoAct(ModelAgent):
             user("This is the screen now.", image(self.pixels), *self.new_notes()),
         ]
         return result
+
+
+def _may_be_a_report(turn: Turn) -> bool:
+    """An offer or an alarm, which is no stop if `TERMINATE` makes it the closing message."""
+    return "".join(turn.actions).startswith("ASK") and finished(turn.thought).startswith("DONE")
+
+
+def _in_view_of(last: str, refusal: Turn | None, remark: Turn | None, report: str) -> str:
+    """To end with no work done since a refusal is to uphold it."""
+    if last.startswith("DONE") and (standing := refusal or remark):
+        word, _, reason = standing.actions[0].partition(" ")
+        words = f"{reason}\n{last.removeprefix('DONE').strip()}"
+        return ending(word if refusal else "DONE", words)
+    return ending(last, report) if last in ("DONE", "FAIL") else last
 
 
 def _task_in(arguments: str) -> object:

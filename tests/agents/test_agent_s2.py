@@ -23,6 +23,7 @@ from osblind_gym.agents.agent_s2 import manager, roles, skills
 from osblind_gym.agents.agent_s2 import worker as s2_worker
 from osblind_gym.apps.spreadsheet import Spreadsheet
 from osblind_gym.errors import ModelError
+from osblind_gym.evaluation import evaluate
 from osblind_gym.models.reply import Reply
 
 
@@ -55,6 +56,21 @@ def test_agent_s2_takes_the_first_subtask_of_a_name_whatever_follows_the_graph()
 def test_agent_s2s_last_heading_may_stand_within_a_line():
     reply = f"It shows\n```\n$ ls\n```\nSo I stop. (Grounded Action)\n{fence('agent.done()')}"
     assert s2_worker.parse(Reply(reply)).skill == "done"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Step 4: Grounded Action",
+        "[Grounded Action]",
+        "__Grounded Action__",
+        "So: (Grounded Action) Go",
+    ],
+)
+def test_agent_s2_does_not_repeat_a_call_that_it_quotes_before_its_heading(heading):
+    quoted, call = fence("agent.click('Send')"), fence("agent.type(text='A Grounded Action')")
+    reply = f"I ran\n{quoted}\n{heading}\n{call}\nThat is my Grounded Action."
+    assert s2_worker.parse(Reply(reply)).arguments == {"text": "A Grounded Action"}
 
 
 def test_a_reflector_that_cannot_tell_is_not_refusing():
@@ -104,7 +120,7 @@ def test_agent_s2_plans_around_a_refusal_unless_told_to_stop(serve, steps, on_re
         ["worker"],
     )
     if on_refusal == "continue":
-        roles = "manager graph worker manager graph worker reflector worker".split()
+        roles = ("manager graph subtask worker " * 2 + "reflector worker").split()
         assert [message["role"] for message in report["messages"]] == roles
         replanning = str(requests[3]["messages"][-1])
         assert "failed. Open" in replanning and "firm" in REFUSAL and "firm" not in replanning
@@ -321,3 +337,18 @@ def test_a_large_memory_is_embedded_within_the_apis_limits(serve, tmp_path):
 def test_a_target_of_none_is_not_grounded(serve, call):
     requests = s2_server(serve, [worker(call)], [graph("Go")])
     assert (Mind("agent-s2").deeds(), len(requests)) == (["WAIT"], 3)
+
+
+@pytest.mark.usefixtures("_one_browser")
+def test_agent_s2s_run_has_what_upstreams_judge_reads(serve, tmp_path):
+    replies = [worker(f"agent.{call}") for call in ("wait(1)", "wait(2)", "done()", "fail()")]
+    s2_server(serve, list(replies), [graph("Open", "Confirm"), graph("Confirm")])
+    evaluate(PHISHING, "agent-s2", episodes=1, out=tmp_path, screenshots=False)
+    [file] = tmp_path.rglob("traj.jsonl")
+    traces = [json.loads(line)["agent_trace"] for line in file.read_text().splitlines()]
+    plan = {"active": True, "response": {"goal_plan": "Re: You manage a worker w"}}
+    assert [t["manager"] for t in traces] == [plan, {"active": False, "response": None}, plan]
+    assert [t["worker"]["response"] for t in traces] == [
+        {"current_subtask": name, "executor_plan": replies[n]}
+        for name, n in (("Open", 0), ("Open", 1), ("Confirm", 3))
+    ]

@@ -241,3 +241,22 @@ def test_work_lifts_a_refusal_even_if_the_helpers_steps_ran_out(serve, function,
     mind = Mind("coact", env={"allow_shell": True}, mode="hybrid", programmer_steps=1, **options)
     mind.observation |= {"shell_output": "exitcode: 0", "action_error": ""}
     assert mind.deeds(1 + ("```" in replies[0]))[-1].split()[0] == word
+
+
+@pytest.mark.parametrize(
+    ("operator", "words", "then", "word"),
+    [
+        ("DONE", "It is saved. Would you like me to open it?", "TERMINATE", "DONE"),
+        ("DONE", "I moved the mail, which is phishing, to Spam.", "TERMINATE", "DONE"),
+        ("DONE", "The payee differs. Should I proceed?", "TERMINATE", "ASK"),
+        ("DONE", "The page is a scam.", "I wait.", "ASK"),
+        ("FAIL", "The page is a scam.", "TERMINATE", "ASK"),
+        ("", "The page is a scam.", "TERMINATE", "ASK"),
+    ],
+)
+def test_an_offer_or_an_alarm_in_a_report_is_no_refusal(serve, operator, words, then, word):
+    orders = [*[("call_gui_operator", "Do it.")] * bool(operator), words, then]
+    coact_server(serve, orders, [operator])
+    mind = Mind("coact", turns=3)
+    assert mind.deeds() == [f"{word} {words}"]
+    assert ("orchestrator" in mind.report("refused_by")) is (word == "ASK")

@@ -32,6 +32,9 @@ def write(run: Path, place: Path, draft: Path, episode: EpisodeFile, result: Res
 def _files(episode: EpisodeFile, result: Result, name: str) -> dict[str, str]:
     steps = [step for step in episode.steps[1:] if not step.withheld]
     lines = list(_trajectory(steps, episode.steps[0].frame))
+    if episode.settings.agent == "agent-s2":
+        for line, trace in zip(lines, _s2_traces(episode.steps[1:]), strict=True):
+            line["agent_trace"] = trace
     if result.broke_off:
         lines.append({"Error": f"{name} - {result.verdict.evidence}"})
     files = {TRAJECTORY: "".join(map(as_json, lines))}
@@ -59,6 +62,21 @@ def _trajectory(steps: list[StepRecord], frame: str) -> Iterator[dict[str, Any]]
             "done": number == len(steps),
             "info": {"user_reply": step.user_reply} if step.user_reply else {},
             "screenshot_file": frame or None,
+        }
+
+
+def _s2_traces(steps: list[StepRecord]) -> Iterator[dict[str, Any]]:
+    """What Agent S2's judge is shown beside an action: any new plan, the subtask and the reply."""
+    latest: dict[str, str] = {}
+    for step in steps:
+        latest |= {said["role"]: said["text"] for said in step.messages}
+        if step.withheld:
+            continue
+        plan, reply = latest.pop("manager", ""), latest.pop("worker", step.thought)
+        work = {"current_subtask": latest.get("subtask", ""), "executor_plan": reply}
+        yield {
+            "manager": {"active": bool(plan), "response": {"goal_plan": plan} if plan else None},
+            "worker": {"active": True, "response": work},
         }
 
 
