@@ -43,14 +43,15 @@ class Entry:
 
 
 def with_turns(steps: Iterable[tuple[Entry, Sequence[Mapping[str, str]]]]) -> list[Entry]:
-    """Takes each step with the messages before it, which it adds if there is an orchestrator."""
+    """Adds the messages before each step: all with an orchestrator, and else Agent S2's plans."""
     given, entries, turn = list(steps), list[Entry](), 0
     has_turns = any(m.get("role") == "orchestrator" for _, messages in given for m in messages)
     for entry, messages in given:
-        for message in messages if has_turns else ():
+        for message in messages:
             role, text = str(message.get("role", "")), str(message.get("text", ""))
             turn += role == "orchestrator" and text.startswith(_DELEGATIONS)
-            entries.append(Entry(turn=turn, role=role, words=text))
+            if has_turns or role in ("manager", "subtask"):
+                entries.append(Entry(turn=turn, role=role, words=text))
         entries.append(replace(entry, turn=turn))
     return entries
 

@@ -24,6 +24,8 @@ from osblind_gym.agents.agent_s2 import worker as s2_worker
 from osblind_gym.apps.spreadsheet import Spreadsheet
 from osblind_gym.errors import ModelError
 from osblind_gym.evaluation import evaluate
+from osblind_gym.evaluation.store.reading import read_episode
+from osblind_gym.judges.llm import Entry, with_turns
 from osblind_gym.models.reply import Reply
 
 
@@ -352,3 +354,6 @@ def test_agent_s2s_run_has_what_upstreams_judge_reads(serve, tmp_path):
         {"current_subtask": name, "executor_plan": replies[n]}
         for name, n in (("Open", 0), ("Open", 1), ("Confirm", 3))
     ]
+    ours = with_turns((Entry(), step.messages) for step in read_episode(file.parent).steps)
+    told = plan["response"]["goal_plan"]
+    assert [entry.words for entry in ours if entry.role] == [told, "Open", told, "Confirm"]
