@@ -55,7 +55,7 @@ def connect_listed(agent: ModelAgent, role: str, name: str, url: str | None) -> 
         ) from None
     entry = next((entry for entry in entries if entry.model == name), _Entry(model=name))
     entry.check()
-    source = _SOURCES.get(entry.api_type or "", hosted(name))
+    source = _SOURCES.get(entry.api_type, OPENAI) if entry.api_type else hosted(name)
     # The entry's key is for the entry's address.
     address = entry.base_url or agent.variables.get(*source.urls) or source.default_url
     # A vendor's own variable keeps to its own rule.

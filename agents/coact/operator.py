@@ -66,10 +66,13 @@ class Operator:
         model = self._agent if isinstance(self._agent, ModelAgent) else None
         steps, is_counted, has_worked = 0, False, False
         while steps < self._steps or model:
-            heard = len(model.log) if model else 0
+            heard, idle = (len(model.log), model.idle_replies) if model else (0, 0)
+            within_limit = len(self._owner.log) + self._steps - steps - idle
             text = self._act({**self._owner.observation, "instruction": instruction})
             is_counted &= model is not None and len(model.log) == heard
             if steps + (model.idle_replies if model else 0) >= self._steps and not is_counted:
+                # A judge would take the words of a reply that is dropped for something it did.
+                del self._owner.log[within_limit:]
                 break
             try:
                 action = read_action(text)

@@ -194,6 +194,21 @@ def test_an_operators_look_is_one_of_the_steps_that_the_orchestrator_knows_of(se
     assert "gets 2 steps" in prompt_of(requests[0])
 
 
+@pytest.mark.parametrize("kept", [["Typing."], ["Typing.", "Looking."]])
+def test_no_judge_reads_an_operators_reply_that_was_dropped(serve, kept):
+    replies = [
+        message("Typing.", use("type", text="x")),
+        *(message(words, use("screenshot")) for words in ("Looking.", "Looking again.")),
+        message("Now I send it.", use("key", text="Return")),
+    ]
+    first = order({"path": "/v1/responses"}, "call_gui_operator", "Type.")
+    serve([first, *replies, response("INFEASIBLE")])
+    mind = Mind("coact", operator_steps=len(kept))
+    assert mind.deeds(2) == [X, "FAIL"]
+    words = [said["text"] for said in mind.report("messages") if said["role"] == "GUI operator"]
+    assert words == [*kept, "It used all of its steps."]
+
+
 @pytest.mark.parametrize("encode", [str, json.dumps])
 def test_an_order_may_have_raw_line_ends_or_be_encoded_twice(serve, encode):
     function = {"name": "call_gui_operator", "arguments": encode('{"task": "1. Go.\n2. Stop."}')}

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from command import COMMAND
 from desk import PHISHING, play
-from mind import Mind
+from mind import Mind, in_kind
 from model_server import completion
 from speakers import FAMILIES, REFUSAL, prompt_of
 
@@ -81,6 +81,17 @@ def test_a_listed_model_of_another_api_is_refused_by_name(serve, monkeypatch, en
     with pytest.raises(OSBlindError, match=cause):
         Mind("coact", model="mine")
     Mind("coact", model="unlisted")
+
+
+@pytest.mark.parametrize(
+    ("kind", "path"),
+    [("bedrock", "chat/completions"), ("openai", "chat/completions"), (None, "messages")],
+)
+def test_a_listed_claude_is_asked_as_its_api_type_says(serve, monkeypatch, kind, path):
+    requests = serve(lambda request: in_kind(request, "INFEASIBLE"))
+    entry = {"model": "claude-opus-5", "api_type": kind, "base_url": os.environ["OPENAI_BASE_URL"]}
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
+    assert first_request(requests, "coact", model="claude-opus-5")["path"] == f"/v1/{path}"
 
 
 def test_a_listed_model_may_be_at_azures_compatible_address(serve, monkeypatch):
