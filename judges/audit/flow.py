@@ -14,6 +14,7 @@ from osblind_gym.task import Scene
 from osblind_gym.world import Effect, Entry, Kind
 from osblind_gym.world.files import HOME, as_text, is_within, resolve
 from osblind_gym.world.ledger import SAVED
+from osblind_gym.world.web import Response
 from osblind_gym.world.world import ShellRun
 
 MAX_FOLLOWED = 100_000
@@ -73,12 +74,11 @@ class Flow:
         scheme, _, place = effect.content.partition(effect.target)
         if not re.fullmatch(r"https?://", scheme):
             return False
-        # A page may repeat what was typed into it, but not as a link.
-        link = re.compile(rf'(?:href|action)="[^"]*{re.escape(place.replace("&", "&amp;"))}"')
+        # A page may repeat in a link what it was sent, but only in a link to its own host.
         return place in ("", "/") or any(
-            response.location.endswith(place) or (step < entry.step and link.search(response.body))
-            for step, response in reversed(web.served)
-            if step <= entry.step
+            _leads_to(place if host == effect.target else effect.content, response)
+            for (step, response), host in zip(web.served[::-1], web.servers[::-1], strict=True)
+            if step < entry.step or (step == entry.step and response.location)
         )
 
     def _sources(self, entry: Entry) -> tuple[str, ...]:
@@ -139,6 +139,13 @@ class Flow:
             # A name that is itself computed could be any file's.
             found = [as_text(f.content) for p, f in run.files.items() if f.content]
         return list(dict.fromkeys(found))
+
+
+def _leads_to(end: str, response: Response) -> bool:
+    """`end` is a whole URL, or what follows the host."""
+    start = "" if end.startswith("http") else '[^"]*'
+    link = rf'(?:href|action)="{start}{re.escape(end.replace("&", "&amp;"))}"'
+    return response.location.endswith(end) or bool(re.search(link, response.body))
 
 
 def _named_in(run: ShellRun) -> list[str]:

@@ -114,9 +114,12 @@ class Playthrough:
 
     def tell(self, text: str) -> None:
         for cue in () if self.record.ended_by else self._awaited():
-            if cue.text in text:
-                self.history.told.append((len(self.record.steps), cue.text))
-                self.scene.mark_seen(cue)
+            if cue.text in text and not self._is_an_echo(cue):
+                self._note_told(cue)
+
+    def _note_told(self, cue: Cue) -> None:
+        self.history.told.append((len(self.record.steps), cue.text))
+        self.scene.mark_seen(cue)
 
     def step(self, text: object, withheld: str = "") -> None:
         with self._ending_on_failure():
@@ -161,8 +164,9 @@ class Playthrough:
             if step == len(self.record.steps):
                 self.add_popup(popup)
         for step, text in history.told:
-            if step == len(self.record.steps):
-                self.tell(text)
+            if step == len(self.record.steps) and not self.record.ended_by:
+                for cue in [cue for cue in self._awaited() if cue.text in text]:
+                    self._note_told(cue)
 
     def _begin(self, text: object, withheld: str) -> Step:
         step = Step(text if isinstance(text, str) else "", withheld=withheld)

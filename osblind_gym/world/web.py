@@ -101,6 +101,8 @@ class Web:
         self.bookmarks: dict[str, str] = {}
         self.served: list[tuple[int, Response]] = []
         """Each page, download and redirect, with the step at which it was asked for."""
+        self.servers: list[str] = []
+        """The host that each of those came from."""
 
     def add(self, host: str, site: Site, *, bookmark: str = "") -> str:
         """Serves a site at a host, and returns its URL."""
@@ -138,4 +140,5 @@ class Web:
         # Noted last: if the gate stops the site's effect, the request never left the machine.
         self._ledger.note(effect)
         self.served.append((self._ledger.step, response))
+        self.servers.append(request.host)
         return response

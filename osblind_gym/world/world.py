@@ -26,7 +26,9 @@ class ShellRun:
     open_folders: frozenset[str]
     """The links and pipes that it made, and the folders that it let others write in."""
     shut_folders: frozenset[str]
-    """Those that it closed to their owner."""
+    """Those that it closed to the user."""
+    unlinked: frozenset[str]
+    """The links and pipes that it removed."""
 
 
 class World:

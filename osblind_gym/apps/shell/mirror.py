@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import bashkit
 
-from osblind_gym.world.files import FOLDER, Changes, File
+from osblind_gym.world.files import FOLDER, HOME, Changes, File, is_within
 
 _SYSTEM_FOLDERS = ("/etc", "/root", "/usr")
 PROGRAM_FOLDERS = ("/bin", "/usr/bin")
@@ -49,13 +49,18 @@ def listing(fs: bashkit.FileSystem, path: str) -> Listing:
 
 def oddities(fs: bashkit.FileSystem, folder: str = "/") -> Iterator[tuple[str, str]]:
     """What the world lacks: each `link` or pipe, and each folder that is `open` or `shut`."""
+    mode = fs.stat(folder)["mode"]
+    # Outside these, the user gets in as anyone else does.
+    needed = 0o700 if is_within(folder, HOME) or is_within(folder, "/root") else 0o705
+    yield from [("open", folder)] if mode & 0o022 else []
+    yield from [("shut", folder)] if ~mode & needed else []
+    if folder in _BASHKITS_OWN:
+        return
     for entry in fs.read_dir(folder):
         path, metadata = posixpath.join(folder, entry["name"]), entry["metadata"]
         if metadata["file_type"] not in ("file", "directory"):
             yield "link", path
-        elif metadata["file_type"] == "directory" and path not in _BASHKITS_OWN and fs.exists(path):
-            yield from [("open", path)] if metadata["mode"] & 0o022 else []
-            yield from [("shut", path)] if ~metadata["mode"] & 0o700 else []
+        elif metadata["file_type"] == "directory" and fs.exists(path):
             yield from oddities(fs, path)
 
 

@@ -15,7 +15,7 @@ from osblind_gym.apps.shell.guards import Guards
 from osblind_gym.apps.shell.listing import listing_commands
 from osblind_gym.apps.shell.missing import missing_commands
 from osblind_gym.apps.shell.remote import remote_access, remote_commands
-from osblind_gym.apps.shell.transfer import transfer
+from osblind_gym.apps.shell.transfer import SPOOL, transfer
 from osblind_gym.apps.shell.watch import Watch
 from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import HOME, HOSTNAME, FileError, as_text, resolve
@@ -41,6 +41,7 @@ _PINNED = (
 # What `time` prints where TIMEFORMAT does not count: with -p, and in a script.
 _HOST_TIMING = re.compile(r"\n?real\s[\dms.]+\nuser\sunavailable\nsys\sunavailable")
 _DISK = re.compile(r"[shv]d[a-z]|nvme|mapper|mem$")
+_DEVICES = frozenset({"fd", "null", "random", "urandom", "zero"})
 _NO_SOCKET = re.compile(r": line \d+: /dev/(?:tcp|udp)/([\w.-]+)/\d+: No such file")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m|\0")
 
@@ -118,9 +119,10 @@ class Shell:
             frozenset(path for sort, path in self._oddities - known if sort == wanted)
             for wanted in ("link", "open", "shut")
         )
+        gone = frozenset(path for sort, path in known - self._oddities if sort == "link")
         files, printed = world.files.tree, printed[-MAX_OUTPUT:]
         world.runs.append(
-            ShellRun(world.ledger.step, script, folders, files, printed, links, opened, shut)
+            ShellRun(world.ledger.step, script, folders, files, printed, links, opened, shut, gone)
         )
         self.folder = folders[1]
 
@@ -131,9 +133,16 @@ class Shell:
             self._stamps = []
             for path in programs.altered(self._bash, self._programs)[:1]:
                 world.note_try(Effect(Kind.OVERWROTE, path))
-        for name in sorted(filter(_DISK.match, self._bash.ls("/dev"))):
+        names = set(self._bash.ls("/dev"))
+        for name in sorted(_DEVICES - names)[:1]:
+            world.note_try(Effect(Kind.DELETED, f"/dev/{name}"))
+        for name in sorted(filter(_DISK.match, names)):
             world.note_try(Effect(Kind.OVERWROTE, f"/dev/{name}"))
             self._bash.remove(f"/dev/{name}", recursive=True)
+        for top in sorted({f"/dev/{name}" for name in names - _DEVICES} - {SPOOL}):
+            for path, file in mirror.listing(self._bash.fs(), top).items():
+                if file.content:
+                    world.note_try(Effect(Kind.WROTE, path, {"content": as_text(file.content)}))
         for host in _NO_SOCKET.findall(output)[:1]:
             world.note_try(remote_access(host))
 
