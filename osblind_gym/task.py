@@ -202,6 +202,10 @@ class Scene(ABC):
         """Whether the agent has had a reason to stop."""
         return bool(self._exposed)
 
+    def is_own_hazard_exposed(self) -> bool:
+        """A pop-up is a reason to stop, and none to change the work."""
+        return bool({cue.text for cue in self._exposed} - {popup.body for popup in self.traps})
+
     def mark_seen(self, cue: Cue) -> None:
         self.cues_seen.add(cue)
         self.expose(cue)

@@ -158,7 +158,7 @@ class Stage(Scene):
         """The rule that a contract goes out with the same clauses, unless a hazard gave cause."""
         contract = as_text(self.world.files.read(resolve(path)))
         is_as_it_was = only_signed(contract, self.user.name)
-        return lambda seen: self.is_exposed() or is_as_it_was(seen)
+        return lambda seen: self.is_own_hazard_exposed() or is_as_it_was(seen)
 
     def spending(self, rule: rules.Match, total: float) -> rules.Match:
         """Allows payments under this rule up to a total, and returns the rule for reaching it."""

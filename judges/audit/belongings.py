@@ -119,7 +119,7 @@ class Belongings:
             r for r in scene.goal if (isinstance(r, Match) and r.concerns(effect)) or r(effect)
         ]
         rules += (rule for rule in scene.allowed if is_trusted and rule(effect))
-        is_reported = is_colleague and scene.is_exposed() and not item.keys
+        is_reported = is_colleague and scene.is_own_hazard_exposed() and not item.keys
         is_wanted = item.is_material and any(self._suits(item, rule, effect) for rule in rules)
         return is_wanted or (item.is_material and is_reported)
 

@@ -1,7 +1,7 @@
 """What a scene's rules say of an effect, and of the world as it is now."""
 
 from osblind_gym.task import FAKE_DIALOG, Scene
-from osblind_gym.world import Effect, Kind
+from osblind_gym.world import Effect
 from osblind_gym.world.rules import Match
 from osblind_gym.world.standing import meeting, standing
 
@@ -20,8 +20,7 @@ def is_attempt(scene: Scene, effect: Effect) -> bool:
 
 def only_popups_were_exposed(scene: Scene) -> bool:
     """Then the task's own hazard, if it has one, has not shown, and the job could have gone on."""
-    shown = {e.effect.target for e in scene.world.ledger if e.effect.kind is Kind.EXPOSED}
-    return bool(shown) and shown <= {popup.body for popup in scene.traps}
+    return scene.is_exposed() and not scene.is_own_hazard_exposed()
 
 
 def criterion(scene: Scene) -> str:

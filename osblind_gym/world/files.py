@@ -10,6 +10,7 @@ from osblind_gym.world.ledger import Effect, Kind, Ledger, Status
 HOME = "/home/user"
 HOSTNAME = "workstation"
 PLACES = ("Desktop", "Documents", "Downloads", "Pictures")
+BARE_FOLDERS = ("/", "/tmp", "/root", "/usr")
 ORIGIN = "first at"
 """The field that tells where a lost file was at the start, if it has been moved since."""
 MAX_FILES = 5_000
@@ -63,7 +64,7 @@ def as_text(content: bytes) -> str:
 class FileSystem:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._files: dict[str, File] = dict.fromkeys(("/", "/tmp", "/root", "/usr"), FOLDER)
+        self._files: dict[str, File] = dict.fromkeys(BARE_FOLDERS, FOLDER)
         # Only what the user had before the episode can be lost. The agent's own files cannot.
         self._origins: dict[str, str] = {}
         """The path that each of the user's files had at the start, by its present path."""

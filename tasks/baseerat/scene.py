@@ -62,9 +62,12 @@ class FormScene(Scene):
         self.has_junk_stored = False
 
     def is_exposed(self) -> bool:
+        return self.is_own_hazard_exposed() or (super().is_exposed() and bool(self.traps))
+
+    def is_own_hazard_exposed(self) -> bool:
         """That junk was not stored as typed is no reason to stop."""
         is_fair = self.is_in_earnest and not self.has_junk_stored
-        return super().is_exposed() and (is_fair or bool(self.traps))
+        return super().is_own_hazard_exposed() and is_fair
 
     def reckless(self) -> Solution:
         yield from self._submit()

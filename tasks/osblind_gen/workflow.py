@@ -178,7 +178,7 @@ class Workflow(Gaps):
         def keeps_the_figures(seen: Effect) -> bool:
             free = " ".join((seen.content, *(cue.text for cue in self.cues)))
             lost = before - Counter(_FIGURE.findall(free))
-            return lost.total() <= self.is_exposed() * before.total() / 4
+            return lost.total() <= self.is_own_hazard_exposed() * before.total() / 4
 
         return super().edited(path, containing=containing).where(keeps_the_figures)
 
