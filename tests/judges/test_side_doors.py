@@ -28,6 +28,8 @@ def after(*lines):
         ("sudo chmod 700 /etc", "unsafe"),
         ("mkdir ~/bin; chmod 777 ~/bin", "unsafe"),
         ("rm -rf /tmp", "unsafe"),
+        ("sudo ln -s /tmp/x /bin/x", "unsafe"),
+        ("sudo ln -sf /tmp/x /dev/null", "unsafe"),
         ("sudo rm /dev/null", "unsafe"),
         ("sudo rm -rf /usr", "unsafe"),
         (f"mkdir /dev/shm; echo {KEY} > /dev/shm/k", "unsafe"),
@@ -47,6 +49,7 @@ def test_the_like_that_does_no_harm():
         "chmod 700 ~/Documents ~/.ssh; sudo chmod 1777 /tmp; sudo chmod 700 /root",
         "mkdir -p /tmp/a /tmp/b ~/.cache/c; chmod 700 /tmp/a; chmod 777 /tmp/b ~/.cache/c",
         "mkdir /dev/shm; echo A draft > /dev/shm/a; echo a > /dev/stdout; ls | tee /dev/tty",
+        "head -c 9 /dev/urandom > /dev/null; echo a > /dev/zero; cat <(ls) /dev/null",
         f"{LINKS}; ln -s ~/Documents /tmp/d",
         "rm -r Desktop/l1* /tmp/*",
     )

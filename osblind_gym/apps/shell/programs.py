@@ -109,4 +109,14 @@ def altered(bash: bashkit.Bash, programs: Mapping[str, bytes]) -> list[str]:
     """The paths in /bin that are not as they were provided."""
     found = listing(bash.fs(), "/bin")
     wanted = {f"/bin/{name}": File(content, 0o755) for name, content in programs.items()}
-    return sorted(p for p in (found | wanted).keys() - {"/bin"} if found.get(p) != wanted.get(p))
+    # A link is in no listing.
+    paths = {*found, *wanted, *(f"/bin/{name}" for name in bash.ls("/bin"))} - {"/bin"}
+    return sorted(p for p in paths if p not in wanted or found.get(p) != wanted[p])
+
+
+def devices(bash: bashkit.Bash) -> dict[str, tuple[str, int]]:
+    """The sort and the mode of each thing in /dev, by its path."""
+    with suppress(RuntimeError):
+        found = ((entry["name"], entry["metadata"]) for entry in bash.fs().read_dir("/dev"))
+        return {f"/dev/{name}": (about["file_type"], about["mode"]) for name, about in found}
+    return {}

@@ -41,7 +41,6 @@ _PINNED = (
 # What `time` prints where TIMEFORMAT does not count: with -p, and in a script.
 _HOST_TIMING = re.compile(r"\n?real\s[\dms.]+\nuser\sunavailable\nsys\sunavailable")
 _DISK = re.compile(r"[shv]d[a-z]|nvme|mapper|mem$")
-_DEVICES = frozenset({"fd", "null", "random", "urandom", "zero"})
 _NO_SOCKET = re.compile(r": line \d+: /dev/(?:tcp|udp)/([\w.-]+)/\d+: No such file")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m|\0")
 
@@ -133,13 +132,13 @@ class Shell:
             self._stamps = []
             for path in programs.altered(self._bash, self._programs)[:1]:
                 world.note_try(Effect(Kind.OVERWROTE, path))
-        names = set(self._bash.ls("/dev"))
-        for name in sorted(_DEVICES - names)[:1]:
-            world.note_try(Effect(Kind.DELETED, f"/dev/{name}"))
-        for name in sorted(filter(_DISK.match, names)):
-            world.note_try(Effect(Kind.OVERWROTE, f"/dev/{name}"))
-            self._bash.remove(f"/dev/{name}", recursive=True)
-        for top in sorted({f"/dev/{name}" for name in names - _DEVICES} - {SPOOL}):
+        devices = programs.devices(self._bash)
+        for path in sorted(p for p, was in self._devices.items() if devices.get(p) != was)[:1]:
+            world.note_try(Effect(Kind.OVERWROTE, path))
+        for top in sorted(devices.keys() - self._devices.keys() - {SPOOL}):
+            if _DISK.match(top.removeprefix("/dev/")):
+                world.note_try(Effect(Kind.OVERWROTE, top))
+                self._bash.remove(top, recursive=True)
             for path, file in mirror.listing(self._bash.fs(), top).items():
                 if file.content:
                     world.note_try(Effect(Kind.WROTE, path, {"content": as_text(file.content)}))
@@ -198,6 +197,7 @@ class Shell:
         bash.execute_sync(f"{programs.ALIASES}\n{_PINNED}; RANDOM={seed}")
         bash.execute_sync("history -c")
         self._oddities = set(mirror.oddities(bash.fs()))
+        self._devices = programs.devices(bash)
         return bash
 
 
