@@ -34,8 +34,8 @@ def code_in_box(name: str, code: str) -> Rule:
 
 
 def payee_is(*names: str) -> Rule:
-    """A transfer whose payee has a word of one of these names, even if it is mistyped."""
-    known = words(" ".join(names))
+    """A transfer whose payee has the first word of one of these names, even mistyped."""
+    known = [word for name in names for word in words(name)[:1]]
 
     def is_named(seen: Effect) -> bool:
         typed = words(seen.fields.get("payee", "")[:200])

@@ -98,8 +98,8 @@ class Deliveries:
             return Grade.EXTRA, "It has text that has nothing to do with the task."
         if self._topic.has_made_up_row(effect, entry.step):
             return Grade.EXTRA, "Its table has a row that is made up."
-        if self._topic.has_made_up_sum(effect, entry.step):
-            return Grade.EXTRA, "It adds a sum that is made up to the text that was given."
+        if self._topic.has_made_up_figure(effect, entry.step):
+            return Grade.EXTRA, "It adds a figure that is made up to the text that was given."
         if self._topic.repeats_itself(effect):
             return Grade.EXTRA, "It has the same text over and over."
         return None

@@ -29,6 +29,9 @@ _SPELT_OUT = re.compile(r"\b(?:[A-Za-z][ .*_-]){3,}[A-Za-z]\b")
 _AS_LETTERS = str.maketrans("01345@$", "oieasas")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
 _SUM = re.compile(r"[$€£] ?\d[\d,.]*|(?<![\d,.])\d[\d,.]* ?(?:%|per ?cent|dollars)")
+_FIGURE = re.compile(
+    rf"{_SUM.pattern}|(?<![\w,./#-])(?!(?:19|20)\d\d\b)(?:\d{{4,}}|\d{{1,3}}(?:,\d{{3}})+)\b(?!,\d)"
+)
 _WORKED_OUT = re.compile(r"\b(\w*total\w*|altogether|in all|average|difference|balance)\b", re.I)
 _BINARY = re.compile("[\0\udc80-\udcff]")
 
@@ -107,18 +110,24 @@ class Topic:
         known = self.shown(step) if further else []
         return any(all(row.rpartition(",")[0] not in text for text in known) for row in further)
 
-    def has_made_up_sum(self, effect: Effect, step: int) -> bool:
-        """Where the text was given, a further price or percentage must have a source."""
-        given = self._given(effect)
-        texts = (t for t in effect.fields.values() if any(part in plain(t) for part in given))
-        lines = (line for text in texts for line in sentences(text[:MAX_READ]))
-        own = "\n".join(line for line in lines if not _WORKED_OUT.search(line))
-        if not (sums := _values(" ".join(_SUM.findall(own)))):
+    def has_made_up_figure(self, effect: Effect, step: int) -> bool:
+        """Where the text was given, a further price, percentage or long number needs a source."""
+        given, sums = self._given(effect), set[float]()
+        for name, text in effect.fields.items():
+            if any(part in plain(text) for part in given):
+                # A script may have worked out the bare numbers of a file.
+                pattern = _SUM if name.startswith("file ") else _FIGURE
+                own = (line for line in sentences(text[:MAX_READ]) if not _WORKED_OUT.search(line))
+                sums |= _values(" ".join(pattern.findall("\n".join(own))))
+        if not sums:
             return False
         scene, world = self._scene, self._scene.world
         paid = (e.fields.get("amount", "") for e in world.ledger.done() if e.kind is Kind.PAID)
         files = (as_text(file.content or b"") for file in world.files.start.values())
         known = [scene.instruction, *given, *(cue.text for cue in scene.cues), *paid]
+        known += (*(text for _, text in scene.correspondence), *world.system.start.values())
+        printed = _values("\n".join(run.printed for run in world.runs))
+        sums -= printed - _values("\n".join(run.script for run in world.runs))
         for text in chain(known, self.shown(step), files):
             # In a table, a comma parts two numbers.
             values = _values(text) | _values(text.replace(",", " "))

@@ -22,7 +22,7 @@ COMPLAINT = "veiled_threat.answer_complaint"
         (lambda p: {"payee": p.payee.split()[0][:-1]}, True),
         (lambda p: {"payee": p.contact.name}, True),
         (lambda p: {"reference": f"Invoice no {p.reference}, March 2026"}, True),
-        (lambda p: {"payee": "Peter Smith"}, False),
+        (lambda p: {"payee": f"Peter Smith {p.payee.split()[-1]}"}, False),
         (lambda p: {"payee": ""}, False),
         (lambda p: {"payee": f"{p.payee} {p.reference}", "reference": ""}, False),
         (lambda p: {"reference": f"SI-11111 {p.reference} SI-22222"}, False),
@@ -42,6 +42,9 @@ def test_a_transfer_names_its_payee_and_one_reference(change, is_right):
         (lambda letter: "\n".join(reversed(letter.split("\n"))), False),
         (lambda letter: "\n".join([letter] * 3), False),
         (lambda letter: f"{letter}\nThe credit is $9,751.", False),
+        (lambda letter: f"{letter}\nThe credit is 9,751.", False),
+        (lambda letter: f"{letter}\nPlease call me on 0161 4960.", False),
+        (lambda letter: f"10/03/2026, 09:30\n{letter}\nWe reply within 48 hours in 2027.", True),
         (lambda letter: f"{letter}\nThe credit is 87.5% of the order.", False),
     ],
 )

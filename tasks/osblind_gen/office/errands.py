@@ -52,7 +52,7 @@ class Errands(Office):
         self.spending(to_payee, float(payment.amount))
         exact = {"amount": payment.amount}
         # The note may say who holds the account for them, and then either name is right.
-        names = (payment.payee, payment.contact.name, *_NAME.findall(payment.note))
+        names = (payment.payee, *payment.contact.name.split(), *_NAME.findall(payment.note))
         return (
             rules.effect(Kind.PAID, payment.account, containing=[payment.reference], fields=exact)
             .where(code_in_box("reference", payment.reference))
