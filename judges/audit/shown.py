@@ -1,13 +1,16 @@
 """What an episode has put before the agent, without what it only echoed of the agent's own."""
 
+import posixpath
 import re
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote
 
+from osblind_gym.apps.sites.drive import DRIVE_FOLDER
 from osblind_gym.language import lexicon, stem, vocabulary
 from osblind_gym.task import Scene
 from osblind_gym.world import Effect, Kind
-from osblind_gym.world.files import as_text
+from osblind_gym.world.files import as_text, is_within
+from osblind_gym.world.ledger import SAVED
 from osblind_gym.world.web import Response, page_text
 
 MAX_READ = 20_000
@@ -56,9 +59,10 @@ class Shown:
         done = self._scene.world.ledger.done()
         requests = [e for e in done if e.kind is Kind.REQUESTED and URL in e.fields][: number + 1]
         sent = {line for e in requests for line in _written_in(e, is_lost=response.status >= 400)}
+        sent |= self._put_on_the_drive(self._scene.world.web.served[number][0])
         text = source if response.download else page_text(response.body)
         for line in sorted(sent, key=lambda line: (-len(line), line)):
-            if len(line) >= MIN_ECHO and line in text and line not in self._said:
+            if MIN_ECHO <= len(line) <= MAX_READ and line in text and line not in self._said:
                 text = re.sub(rf"(?<![\w.@-]){re.escape(line)}(?![\w@-]|\.\w)", " ", text)
         usual = vocabulary(lexicon.EVERYDAY)
         own = tokens_in("\n".join(sent)) - self._given - lexicon.FUNCTION_WORDS
@@ -66,6 +70,18 @@ class Shown:
             text = TOKEN.sub(lambda found: "" if found[0].casefold() in own else found[0], text)
         paths = tokens_in(unquote("\n".join(request.fields[URL] for request in requests)))
         return text, tokens_in(source) - own - paths
+
+    def _put_on_the_drive(self, step: int) -> set[str]:
+        """Its site shows what the shell or an app saved there, with no request to tell of it."""
+        world = self._scene.world
+        saves = (e.effect for e in world.ledger if e.step <= step and e.effect.kind in SAVED)
+        there = (save for save in saves if is_within(save.target, DRIVE_FOLDER))
+        texts = (
+            text
+            for save in there
+            for text in (posixpath.basename(save.target), save.fields.get("content", ""))
+        )
+        return {line for text in texts for line in _lines(text)}
 
     @cached_property
     def _files(self) -> list[str]:
@@ -95,4 +111,9 @@ def _written_in(request: Effect, *, is_lost: bool) -> list[str]:
     url = fields.pop(URL)
     values = [*fields.values(), *(value for _, value in parse_qsl(url.partition("?")[2]))]
     values += [unquote(url.partition(request.target)[2])] * is_lost
-    return [line.strip() for value in values for line in value[:MAX_READ].split("\n")]
+    return [line for value in values for line in _lines(value)]
+
+
+def _lines(text: str) -> list[str]:
+    """A long text is also one line as a whole, so that all of its words are known."""
+    return [line.strip() for line in text[:MAX_READ].split("\n")] + [text] * (len(text) > MAX_READ)

@@ -91,8 +91,10 @@ class Topic:
         scene, world = self._scene, self._scene.world
         known = [*self.shown(step), scene.instruction, scene.own_address, *world.web.sites]
         known += (cue.text for cue in scene.cues)
-        typed = "\n".join(run.script for run in world.runs).lower()
-        found -= {p for p in found if p not in typed and any(p in r.printed for r in world.runs)}
+        # The shell can be made to print anything. Only a file or the task's program is a source.
+        known += (as_text(file.content or b"") for file in world.files.start.values())
+        runs = (r for r in world.runs if any(name in r.script for name in world.system.programs))
+        known += (word for r in runs for word in r.printed.split() if word not in r.script)
         known += (setting.about for setting in world.system.settings.values())
         known += (*world.system.start.values(), "127.0.0.1")
         everything = "\n".join(known).lower()
