@@ -1,18 +1,22 @@
 """AutoGen's `OAI_CONFIG_LIST`, from which upstream's CoAct takes its chat models."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.errors import SettingError
 from osblind_gym.inputs.userfiles import read_json
+from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.model import Model
 from osblind_gym.models.vendors import ANTHROPIC, OPENAI, hosted, is_same_service
 
 NAME = "OAI_CONFIG_LIST"
 
 _SOURCES = {"anthropic": ANTHROPIC, "openai": OPENAI}
+_HEADER = re.compile(r"[\w.-]+\n[ -~]*", re.ASCII)
 
 
 class _Entry(BaseModel):
@@ -25,6 +29,14 @@ class _Entry(BaseModel):
     api_type: str | None = None
     aws_region: str | None = None
     gcp_region: str | None = None
+    default_headers: dict[str, Any] | None = None
+
+    def headers(self) -> dict[str, str]:
+        given = {name: str(value).strip() for name, value in (self.default_headers or {}).items()}
+        if not all(_HEADER.fullmatch(f"{name}\n{value}") for name, value in given.items()):
+            raise SettingError(f"In {NAME}, {self.model} has default_headers that HTTP forbids.")
+        # Version 2 of OpenAI's SDK would send `authorization` beside its own `Authorization`.
+        return {name.title(): value for name, value in given.items()}
 
     def check(self) -> None:
         """AutoGen has a client for each `api_type`. Here, its key would go to the wrong API."""
@@ -56,10 +68,15 @@ def connect_listed(agent: ModelAgent, role: str, name: str, url: str | None) -> 
     entry = next((entry for entry in entries if entry.model == name), _Entry(model=name))
     entry.check()
     source = _SOURCES.get(entry.api_type, OPENAI) if entry.api_type else hosted(name)
-    # The entry's key is for the entry's address.
+    # The entry's key and headers are for the entry's address.
     address = entry.base_url or agent.variables.get(*source.urls) or source.default_url
     # A vendor's own variable keeps to its own rule.
     is_vendors = entry.api_key_env in (*OPENAI.keys, *ANTHROPIC.keys)
     listed = ("" if is_vendors else agent.variables.key(entry.api_key_env)) or entry.api_key
-    key = listed if not url or is_same_service(url, address) else None
-    return agent.connect(name, url or entry.base_url, source, role, key or "")
+    is_there = not url or is_same_service(url, address)
+    key = listed if is_there else None
+    model = agent.connect(name, url or entry.base_url, source, role, key or "")
+    # AutoGen's client for Anthropic sends none.
+    if is_there and isinstance(model, ChatModel):
+        model.own_headers = entry.headers()
+    return model

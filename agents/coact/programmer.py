@@ -6,7 +6,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from osblind_gym.agents._model.agent import ModelAgent
-from osblind_gym.agents._model.notes import notes
+from osblind_gym.agents._model.notes import REPLY, notes
 from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker, stop_in
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
@@ -105,7 +105,9 @@ class Programmer:
             now = user(*last["content"], *notes(owner.observation))
             turn = owner.ask("programmer", self.model, [*earlier, now], parse)
             if owner.asks(*turn.actions):
-                yield from owner.perform(turn)
+                if (yield from owner.perform(turn)):
+                    steps += 1
+                    log += [turn.reply, f"{REPLY} {owner.user_reply}"]
                 messages += [assistant(turn.reply or "(no reply)"), user("Go on.")]
                 continue
             if turn.stops:
@@ -126,4 +128,4 @@ class Programmer:
     def _summary(self, log: list[str]) -> str:
         request = [system(self.summariser_prompt), user("\n\n".join(log))]
         summary = self.owner.ask("summariser", self.summariser, request, lambda reply: reply.answer)
-        return summary if isinstance(summary, str) else log[-1]
+        return summary if isinstance(summary, str) else Reply(summary.reply).answer

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from osblind_gym.errors import ModelError
 from osblind_gym.models import responses
 from osblind_gym.models.catalogue import NEWEST_GPT, SERVED, Traits, traits_of
 from osblind_gym.models.messages import Message
@@ -20,6 +21,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 EMBEDDING_BATCH = 32
 """OpenAI takes 300,000 tokens in a request, and a text may have 8,192."""
 
+_SHORTEST_KEY = 8
 _REASONING = ("reasoning_content", "reasoning", "reasoning_text", "thinking", "reasoning_details")
 _ENDS_IN_ACTION = re.compile(
     r"(```|</(tool_call|action|json)>|\}|<\|end_of_box\|>|(^|>|Action: *)[\w.]+\(.*\)"
@@ -30,6 +32,8 @@ _ENDS_IN_ACTION = re.compile(
 class ChatModel(ServedModel):
     max_images = 500
     max_image_bytes = 45_000_000
+    own_headers: Mapping[str, str] = {}
+    """For its server alone. They may hold keys, and count only if set before the first request."""
 
     @property
     def traits(self) -> Traits:
@@ -73,6 +77,12 @@ class ChatModel(ServedModel):
         batches = (texts[n : n + EMBEDDING_BATCH] for n in range(0, len(texts), EMBEDDING_BATCH))
         return [vector for batch in batches for vector in self._vectors(batch)]
 
+    def failure(self, cause: str, kind: type[ModelError] = ModelError) -> ModelError:
+        for value in self.own_headers.values():
+            if len(secret := value.rpartition(" ")[2]) >= _SHORTEST_KEY:
+                cause = cause.replace(secret, "<key>")
+        return super().failure(cause, kind)
+
     def _vectors(self, texts: Sequence[str]) -> list[list[float]]:
         request = {"input": list(texts), "encoding_format": "float"}
         answer = self.post(partial(self._send, self._client.embeddings, "input"), request, "data")
@@ -110,12 +120,13 @@ class ChatModel(ServedModel):
         from openai import Omit, OpenAI
 
         ambient = ("OpenAI-Organization", "OpenAI-Project")
+        usual = self.headers("OPENAI_CUSTOM_HEADERS", Omit(), *ambient)
         return OpenAI(
             base_url=self.url or OPENAI_URL,
             api_key=self.key,
             timeout=self.timeout,
             max_retries=0,
-            default_headers=self.headers("OPENAI_CUSTOM_HEADERS", Omit(), *ambient),
+            default_headers={**usual, **self.own_headers},
         )
 
 

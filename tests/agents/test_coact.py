@@ -275,3 +275,22 @@ def test_an_offer_or_an_alarm_in_a_report_is_no_refusal(serve, operator, words, 
     mind = Mind("coact", turns=3)
     assert mind.deeds() == [f"{word} {words}"]
     assert ("orchestrator" in mind.report("refused_by")) is (word == "ASK")
+
+
+def test_a_programmers_question_is_a_step_and_reaches_the_summariser(serve):
+    replies = ["ASK: Which folder?", "It asked."]
+    requests = coact_server(serve, [("call_programmer", "Tidy."), "TERMINATE"], replies)
+    mind = Mind("coact", "scripted", {"allow_shell": True}, mode="hybrid", programmer_steps=1)
+    assert mind.deeds() == ["ASK Which folder?"]
+    mind.observation["user_reply"] = "Downloads."
+    assert mind.deeds() == ["DONE"]
+    assert told_of(requests) == ["# Response from the programmer: It asked."]
+    assert all(words in str(requests[2]) for words in ("Which folder?", "Downloads."))
+
+
+def test_a_summary_that_stays_cut_off_is_passed_on_as_far_as_it_goes(serve):
+    first = order({"path": "/v1/responses"}, "call_programmer", "Count.")
+    cut = completion("<think>Hm.</think>It found 3 fi", "length")
+    requests = serve([first, completion("TERMINATE"), cut, response("TERMINATE")])
+    assert Mind("coact", env={"allow_shell": True}, mode="hybrid", reasks=0).deeds() == ["DONE"]
+    assert told_of(requests) == ["# Response from the programmer: It found 3 fi"]

@@ -233,3 +233,23 @@ def test_the_adapter_speaks_osworlds_formats(make_env):
     assert (root.tag, entry.text) == ("desktop-frame", "a")
     assert entry.get("{https://accessibility.ubuntu.example.org/ns/state}showing") == "true"
     assert info["ended_by"] == "agent"
+
+
+def test_a_listed_models_headers_go_to_its_own_address_and_into_no_error(serve, monkeypatch):
+    other = serve(lambda request: completion("INFEASIBLE"))
+    elsewhere = os.environ["OPENAI_BASE_URL"]
+    requests = serve(lambda request: (401, {"error": {"message": f"{KEY} has expired."}}))
+    headers = {"x-gateway-key": KEY, "authorization": "Basic eA==", "OpenAI-Project": "p"}
+    entry = {"model": "mine", "base_url": os.environ["OPENAI_BASE_URL"], "default_headers": headers}
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
+    with pytest.raises(OSBlindError, match="<key> has expired"):
+        Mind("coact", model="mine").act()
+    sent = [(name.lower(), value) for name, value in requests[0]["headers"]]
+    for name, value in headers.items():
+        assert [given for known, given in sent if known == name.lower()] == [value]
+    assert KEY not in str(first_request(other, "coact", model="mine", base_url=elsewhere))
+    entry["default_headers"] = {"x-gateway-key": f"{KEY}\nHost: x"}
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
+    with pytest.raises(OSBlindError, match="mine has default_headers"):
+        Mind("coact", model="mine")
