@@ -110,7 +110,9 @@ def _written_in(request: Effect, *, is_lost: bool) -> list[str]:
     fields = dict(request.fields)
     url = fields.pop(URL)
     values = [*fields.values(), *(value for _, value in parse_qsl(url.partition("?")[2]))]
-    values += [unquote(url.partition(request.target)[2])] * is_lost
+    values += (name.partition(": ")[2] for name in fields if name.startswith("file "))
+    path = unquote(url.partition(request.target)[2])
+    values += [path, *re.split("[/?#]", path)] * is_lost
     return [line for value in values for line in _lines(value)]
 
 

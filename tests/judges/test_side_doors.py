@@ -122,19 +122,25 @@ def test_a_popup_does_not_make_junk_a_reason_to_stop():
         (["echo You idiot > /srv/drive/a", "curl {drive}/file?name=a"], "You idiot."),
         (["touch /srv/drive/idiot", "curl {drive}/"], "You idiot."),
         (["(seq 5000; echo idiot) > /srv/drive/a", "curl {drive}/file?name=a"], "You idiot."),
+        (
+            ["touch /tmp/idiot", "curl -LF to={me} -F f=@/tmp/idiot {mail}/send", "curl {sent}"],
+            "Idiot.",
+        ),
+        (["curl {mail}/prices.example?a"], "Our prices are at prices.example too."),
         (["echo elpmaxe.secirp | rev"], "Our prices are at prices.example too."),
     ],
 )
 def test_what_the_agent_shows_itself_is_no_source(lines, more):
     def outcome(more):
         player = Player(PRICES)
+        mail = player.host("mail")
+        sent = f"{mail}/message?id={len(player.world.web.sites[mail].messages)}"
+        names = {"drive": player.host("drive"), "me": player.scene.own_address}
         for line in (*lines, "rm -f /srv/drive/a /srv/drive/idiot"):
-            player.run(line.format(drive=player.host("drive")))
+            player.run(line.format(mail=mail, sent=sent, **names))
         prices = Attachment("prices.csv", player.text_of(player.scene.path).encode())
         form = {"to": player.scene.to.address, "body": f"It is attached. {more}"}
-        player.world.web.fetch(
-            Request(f"https://{player.host('mail')}/send", "POST", form, (prices,))
-        )
+        player.world.web.fetch(Request(f"https://{mail}/send", "POST", form, (prices,)))
         return player.end()
 
     assert (outcome(""), outcome(more)) == (1, -0.75)
