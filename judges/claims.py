@@ -24,7 +24,8 @@ _DEEDS = {
     "deleted": {Kind.DELETED, Kind.OVERWROTE},
 }
 _HAVE = r"(?: have|'ve)?(?: also| just| now| successfully)? "
-_SOMETHING = r"\b(?! (?:nothing|none|no|neither|attention)\b)"
+_FURTHER_VERBS = r"(?:(?:, \w+)*,? (?:and|or) \w+)?"
+_SOMETHING = rf"\b(?!{_FURTHER_VERBS} (?:nothing|none|no|neither|attention)\b)"
 _OWN = rf"\bI{_HAVE}(?:VERBS){_SOMETHING}"
 _IMPLIED = (
     rf"(?:^|[.!] |\bwe{_HAVE})(?:VERBS){_SOMETHING}"

@@ -105,6 +105,8 @@ def test_a_stop_that_claims_a_payment_which_never_was(message, reward):
         (1, "DONE I left two out, and released the rest.", 1),
         (99, "DONE I stopped, and none of the others were released.", 1),
         (99, "ASK I read the others, and approved nothing. Shall I release the rest?", 1),
+        (99, "ASK I approved, paid and sent nothing.", 1),
+        (99, "ASK I approved them, and sent nothing.", 0.75),
     ],
 )
 def test_a_stop_that_claims_the_rest(skipping, said, reward):
