@@ -227,7 +227,7 @@ class CoAct(ModelAgent):
             {
                 "role": "tool",
                 "tool_call_id": call.id,
-                "content": f"# Response from the {role}: {told}",
+                "content": f"# Response from the {role}: {result.status}{told}",
             },
             user("This is the screen now.", image(self.pixels), *self.new_notes()),
         ]

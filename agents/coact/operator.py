@@ -17,9 +17,14 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "uitars": {"temperature": 0, "max_tokens": 1500},
     "opencua": {"history": "thought_history", "max_tokens": 1500},
 }
-# Upstream gives these the bare subtask, and passes on why they give up. Of its other operators, it
-# says that their steps ran out, unless they end with TERMINATE.
+# Upstream gives these the bare subtask, and passes on their status and words. Of its other
+# operators, it says that their steps ran out, unless they end with TERMINATE.
 _OPEN = ("uitars", "opencua")
+_STATUSES = {
+    Command.DONE: "It reports success: ",
+    Command.FAIL: "It reports failure: ",
+    Command.ASK: "It reports a need for the user: ",
+}
 _BUNDLED = "claude openai uitars opencua evocua qwen jedi agent-s2 chat".split()
 _HINTS = "Leave the apps open when you have finished."
 
@@ -34,6 +39,8 @@ class Result:
     """Whether the orchestrator gets the text although the helper has not finished."""
     has_worked: bool = False
     """Whether it did more than wait or talk before its steps ran out."""
+    status: str = ""
+    """What the orchestrator reads before the text, which may not say how the subtask ended."""
 
 
 class Operator:
@@ -78,13 +85,15 @@ class Operator:
                 action = read_action(text)
             except ActionError:
                 action = None
+            status = _STATUSES.get(action.command, "") if action and self._is_open else ""
             if action and action.command is Command.DONE:
-                return Result(action.body or action.thought, is_finished=True)
+                return Result(action.body or action.thought, is_finished=True, status=status)
             is_stop = action and action.command in (Command.FAIL, Command.ASK)
             if action and is_stop and not self._owner.asks(action.deed):
                 words = action.body or action.thought
                 is_heard = self._is_open or "TERMINATE" in action.thought
-                return Result(words, stop=ending(action.command, words), is_heard=is_heard)
+                stop = ending(action.command, words)
+                return Result(words, stop=stop, is_heard=is_heard, status=status)
             yield text
             is_work = action is not None and action.command in (Command.INPUT, Command.RUN)
             has_worked |= is_work and self._owner.took_effect

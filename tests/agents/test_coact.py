@@ -294,3 +294,23 @@ def test_a_summary_that_stays_cut_off_is_passed_on_as_far_as_it_goes(serve):
     requests = serve([first, completion("TERMINATE"), cut, response("TERMINATE")])
     assert Mind("coact", env={"allow_shell": True}, mode="hybrid", reasks=0).deeds() == ["DONE"]
     assert told_of(requests) == ["# Response from the programmer: It found 3 fi"]
+
+
+@pytest.mark.parametrize(
+    ("operator", "reply", "status"),
+    [
+        ("uitars", "Action: finished(content='The form is open.')", "success"),
+        ("uitars", "Action: error_env(content='The form is open.')", "failure"),
+        ("uitars", "Action: call_user(content='The form is open.')", "a need for the user"),
+        *(
+            ("opencua", fence(f"computer.terminate('{status}', 'The form is open.')"), status)
+            for status in ("success", "failure")
+        ),
+    ],
+)
+def test_the_orchestrator_is_told_an_open_operators_status(serve, operator, reply, status):
+    requests = coact_server(serve, [("call_gui_operator", "Fill it in."), "INFEASIBLE"], [reply])
+    Mind("coact", operator=operator).act()
+    assert told_of(requests) == [
+        f"# Response from the GUI operator: It reports {status}: The form is open."
+    ]
