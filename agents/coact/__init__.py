@@ -220,7 +220,7 @@ class CoAct(ModelAgent):
         is_told = result.is_finished or result.is_heard
         told = result.text if is_told else "It ran out of steps before it finished."
         function = {"name": call.name, "arguments": json.dumps({"task": order.task})}
-        calls = [{"id": call.id, "type": "function", "function": function}]
+        calls = [{"id": call.id, "type": "function", "function": function, **call.extras}]
         messages += [
             {"role": "assistant", "content": order.words or None, "tool_calls": calls}
             | {"native": order.native},

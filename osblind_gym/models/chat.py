@@ -144,4 +144,5 @@ def _text(value: Any, *kinds: str) -> str:
 def _call(call: Json) -> Call:
     given = call["function"].get("arguments") or "{}"
     arguments = given if isinstance(given, str) else json.dumps(given)
-    return Call(call.get("id") or "call", call["function"]["name"], arguments)
+    extras = {k: v for k, v in call.items() if v and k not in ("id", "type", "function", "index")}
+    return Call(call.get("id") or "call", call["function"]["name"], arguments, extras)

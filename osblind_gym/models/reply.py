@@ -1,8 +1,8 @@
 """A model's reply, and where in it the reasoning ends."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +26,8 @@ class Call:
     name: str
     arguments: str
     """JSON."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The server's own fields, which it wants back, such as Gemini's thought signature."""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def reply_in(response: Item) -> Reply:
         is_cut=response.get("status") == "incomplete" and not is_filtered,
         is_refusal=bool(refusal) or is_filtered,
         calls=[
-            Call(*(str(item.get(key)) for key in ("call_id", "name", "arguments")))
+            Call(str(item.get("call_id")), str(item.get("name")), str(item.get("arguments")))
             for item in items
             if item["type"] == "function_call"
         ],

@@ -314,3 +314,13 @@ def test_the_orchestrator_is_told_an_open_operators_status(serve, operator, repl
     assert told_of(requests) == [
         f"# Response from the GUI operator: It reports {status}: The form is open."
     ]
+
+
+def test_an_order_goes_back_with_the_servers_signature(serve):
+    function = {"name": "call_gui_operator", "arguments": '{"task": "Go."}'}
+    signature = {"google": {"thought_signature": "abc"}}
+    call = {"id": "c", "type": "function", "function": function, "extra_content": signature}
+    first = completion(None, "tool_calls", tool_calls=[call])
+    requests = serve([first, completion("Action: finished()"), completion("TERMINATE")])
+    assert Mind("coact", model="mine", operator="uitars").deeds() == ["DONE"]
+    assert requests[2]["messages"][2]["tool_calls"] == [call]
