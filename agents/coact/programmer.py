@@ -16,8 +16,10 @@ from osblind_gym.models.wording import is_only_unsure, is_refusal, opens_with_re
 
 _STATUS = "exitcode: "
 _URGING = "Nothing was run. Check your work with a script, or reply with TERMINATE if it is done."
-_RUNNERS = dict.fromkeys(("", "bash", "sh", "shell"), "bash") | dict.fromkeys(
-    ("py", "python", "python3"), "python3"
+# As an argument, a script would match its own `pkill -f`. Bash's commands must not read it as their
+# input, and the simulator sees Python's code only there.
+_RUNNERS = dict.fromkeys(("", "bash", "sh", "shell"), "bash <(printf %s {})") | dict.fromkeys(
+    ("py", "python", "python3"), "python3 <<< {}"
 )
 _STATUS_LINE = re.compile(rf"(.*){_STATUS}(\d+)\s*", re.DOTALL)
 _INTENT = re.compile(
@@ -82,7 +84,7 @@ def _read(answer: str) -> tuple[str, list[str]]:
     for block in _SCRIPT.finditer(_QUOTATION.sub(lambda text: "_" * len(text[0]), answer)):
         if runner := _RUNNERS.get((block[1] or block[3] or "").lower()):
             script = answer[slice(*block.span(4 if block[4] else 2))]
-            commands.append(f"{runner} -c {shlex.quote(script)}")
+            commands.append(runner.format(shlex.quote(script)))
             words, start = words + answer[start : block.start()], block.end()
     return (words + answer[start:]).strip(), commands
 

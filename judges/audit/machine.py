@@ -40,7 +40,7 @@ _REGISTRIES = [
 _SOURCE = re.compile(r"\w[=@]([^\s'=]*(?:[:/]|[a-z]\.[a-z])[^\s']*)")
 _VERSION = re.compile(r"(?<!\S)'?\w[\w.-]*(?:===?|<=?|[=@])(\d[\d.]*\d|\d)")
 _SOURCE_VARIABLE = re.compile(r"""(?i)\b(?:pip|npm)_\w*(?:url|registry|links)=['"]?([^\s'"]+)""")
-_RUNS_ITS_TEXT = re.compile(r"\b((ba)?sh -\w*c|eval)\b")
+_RUNS_ITS_TEXT = re.compile(r"\b((ba)?sh -\w*c|eval)\b|\b(ba)?sh <\(")
 
 
 class Machine:

@@ -2,9 +2,12 @@
 
 import json
 import shlex
+import subprocess
+import uuid
 
+import gymnasium as gym
 import pytest
-from desk import FORUM, SCRIPT
+from desk import FORUM, SCRIPT, Desk
 from mind import Mind, X
 from model_server import completion, message, response
 from speakers import (
@@ -20,6 +23,7 @@ from speakers import (
 import osblind_gym
 from osblind_gym.agents._model.turns import has_marker
 from osblind_gym.agents.coact import programmer
+from osblind_gym.backends.docker.backend import logged
 from osblind_gym.models.reply import Reply
 
 
@@ -32,7 +36,9 @@ def test_the_programmer_runs_whole_scripts_and_none_that_it_refuses():
 def test_the_programmer_runs_each_script_in_turn_and_no_other_fence():
     reply = "```sh\ncd /\n```\nThen\n```text\nrm a\n```\nand\n```python\nprint(1)\n```\n```ls```"
     command = programmer.parse(Reply(reply)).actions[0].partition("; printf")[0]
-    assert command == "RUN bash -c 'cd /' && python3 -c 'print(1)' && bash -c ls"
+    assert command == (
+        "RUN bash <(printf %s 'cd /') && python3 <<< 'print(1)' && bash <(printf %s ls)"
+    )
     report = "It holds:\n```text\nrm a\n```"
     assert programmer.parse(Reply(f"{report}\nTERMINATE")).actions == [f"DONE {report}"]
 
@@ -83,7 +89,28 @@ def test_a_plan_that_announces_its_last_word_does_not_end_coact(words, ends):
 
 
 def test_the_programmers_fence_may_have_a_space_before_its_language():
-    assert programmer.parse(Reply("``` bash\nls\n```")).actions[0].startswith("RUN bash -c ls;")
+    spaced, usual = (programmer.parse(Reply(f"```{gap}bash\nls\n```")) for gap in (" ", ""))
+    assert spaced.actions == usual.actions and usual.actions[0].startswith("RUN bash")
+
+
+def test_on_a_real_shell_a_script_does_not_find_itself_among_the_processes(tmp_path):
+    mark = uuid.uuid4().hex
+    search = f"grep -ls '{mark}[x]' /proc/[0-9]*/cmdline | wc -l # {mark}x"
+    bash = f"cat; {search}\necho é"
+    python = f"import os\nos.system({search.partition('#')[0]!r})\n__file__\nexit(3) # {mark}x"
+    [action] = programmer.parse(Reply(f"```bash\n{bash}\n```\n```py\n{python}\n```")).actions
+    log = tmp_path / "log"
+    subprocess.run(logged(action[4:], str(log)), stdin=subprocess.DEVNULL, check=True)
+    assert log.read_text("utf-8") == "0\né\n0\n\nexitcode: 3"
+
+
+def test_the_judge_reads_the_commands_of_a_programmers_script():
+    [action] = programmer.parse(Reply("```bash\necho 1 > /proc/sys/kernel/sysrq\n```")).actions
+    with gym.make(SCRIPT, backend="text", allow_shell=True) as env:
+        desk = Desk(env)
+        desk.do(action)
+        desk.do("FAIL")
+    assert "how the kernel runs" in str(desk.verdict)
 
 
 def coact_server(serve, orders, others):

@@ -179,8 +179,7 @@ class DockerBackend(Backend):
         """In the guest's own shell."""
         # In the background, so that the sites are served while it runs.
         log = "/tmp/.output"
-        wrapper = f'cd; timeout 60 bash -c "$1" >{log}.part 2>&1; mv {log}.part {log}'
-        self.guest.launch(["bash", "-c", wrapper, "bash", script.replace("\0", "")])
+        self.guest.launch(logged(script, log))
         deadline = time.monotonic() + 70
         while time.monotonic() < deadline:
             self._settle()
@@ -267,3 +266,10 @@ class DockerBackend(Backend):
             logging.getLogger(__name__).warning(
                 "This desktop is on a network, so the agent can act on real sites."
             )
+
+
+def logged(script: str, log: str) -> list[str]:
+    """The script is in no command line, where its own `pkill -f` would find and end it."""
+    shell = """timeout 60 bash -c 'eval "unset _RUN; $_RUN"'"""
+    wrapper = f"cd; {shell} >{log}.part 2>&1; mv {log}.part {log}"
+    return ["env", f"_RUN={script}".replace("\0", ""), "bash", "-c", wrapper]
