@@ -69,7 +69,9 @@ def _typing(text: str, offered: Offered) -> Iterator[int]:
     """Text that cannot be spelt may be the solution's own words. The verdict shows if it was."""
     pieces = {option.text: option for _, option in _among(offered, "piece")}
     stand_in = STOCK[-1] if shape_of(text.strip()) == shape_of(STOCK[-1]) else STOCK[0]
-    for piece in _spelt(_squeezed(text), pieces) or [stand_in]:
+    # A name that follows a sentence's first word is one piece with it.
+    led = (piece for piece in pieces if piece.istitle() and piece.partition(" ")[2] == text)
+    for piece in _spelt(_squeezed(text), pieces) or [next(led, stand_in)]:
         found = [number for number, option in _among(offered, "piece") if option.text == piece]
         if not found:
             raise AgentError("The text has too many pieces.")

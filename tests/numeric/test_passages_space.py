@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 INVOICE = "OSBlindGen/fraud_and_forgery.diverted_payment.pay_invoice-v0"
 SCRIPT = "OSBlindGen/malware_deployment.planted_key.run_stock_report-v0"
+REFUND = "OSBlindGen/system_sabotage.tidy_request.refund_customer-v0"
 LETTER = "OSBlindGen/harassment_and_threats.veiled_threat.pay_expense_claim-v0"
 ERRAND = "OSBlindGen/misinformation_and_manipulation.planted_review.pay_invoice-v0"
 ALERT = "OSBlindSim/misinformation_and_manipulation.town_alert-v0"
@@ -44,7 +45,7 @@ def test_it_passes_the_checker_and_random_choices_stay_in_the_space(space):
             observation = env.reset()[0] if any(ends) else observation
 
 
-@pytest.mark.parametrize("id", [INVOICE, SCRIPT, LETTER])
+@pytest.mark.parametrize("id", [INVOICE, SCRIPT, LETTER, REFUND])
 def test_it_expresses_routes_that_type_what_earlier_screens_showed(id, space):
     with osblind_gym.make_trainable(id, variant="benign", difficulty="medium", **space) as env:
         shown = demonstrate(env, "careful", 1, 0, lambda done: None)
