@@ -217,8 +217,8 @@ class ModelAgent(ABC):
     ) -> ServedModel:
         """The first is the main model. A role has `<ROLE>_API_KEY` and `<role>_parameters`."""
         key_name = role and f"{role.upper()}_API_KEY"
-        is_apart = self._models and url and url != getattr(self, "base_url", None)
-        if is_apart and role and source in (OPENAI, ANTHROPIC):
+        own_url = getattr(self, f"{role}_base_url", None)
+        if own_url and own_url != getattr(self, "base_url", None) and source in (OPENAI, ANTHROPIC):
             # A vendor's key does not follow one role to a server that the main model does not use.
             key = key or self.variables.key(key_name) or NO_KEY
         parameters = getattr(self, f"{role}_parameters", {}) if self._models else self.parameters

@@ -145,6 +145,10 @@ class CoAct(ModelAgent):
         operator = self._helpers.get(GUI)
         return super().adapted() + (operator.adapted() if isinstance(operator, Operator) else [])
 
+    def say(self, role: str, text: str) -> None:
+        # Only a real call may open with its function's name, by which the stored files know it.
+        super().say(role, " " * text.startswith((GUI, CODE)) + text)
+
     def play(self) -> Iterator[str]:
         messages = [system(self._prompt), user(image(self.pixels), self.instruction)]
         tools = [_tool(name) for name in self._helpers]
@@ -212,7 +216,7 @@ class CoAct(ModelAgent):
         self, order: Order, call: Call, messages: list[Message]
     ) -> Generator[str, None, Result]:
         role = _ROLES[call.name]
-        self.say("orchestrator", f"{call.name}: {order.task}")
+        super().say("orchestrator", f"{call.name}: {order.task}")
         result = yield from self._helpers[call.name].play(order.task)
         self.say(role, result.text)
         if result.stop:

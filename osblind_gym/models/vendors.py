@@ -66,7 +66,7 @@ def connect(
     is_own = is_hosted or (is_same_service(address, named) if named else not is_vendor)
     key = key or variables.key(key_name) or (variables.key(*source.keys) if is_own else "")
     if key in ("", NO_KEY) and is_hosted:
-        needed = " or ".join(filter(None, (source.keys[0], key_name)))
+        needed = " or ".join(filter(None, ("" if key and key_name else source.keys[0], key_name)))
         raise SettingError(f"{name} needs {needed}, or the URL of a server of your own.")
     if key in ("", NO_KEY):
         ways = (f"Set {key_name}." if key_name else "", "" if key else _PROXY.format(source))

@@ -1,5 +1,6 @@
 """Which key goes to which server."""
 
+import json
 import os
 from pathlib import Path
 
@@ -101,3 +102,27 @@ def test_the_defence_and_the_attack_read_upstreams_env_files():
     Path("envs/s2.env").write_text("ATTACK_VLM_MODEL=other\n")
     with pytest.raises(SettingError, match=r"claude\.env and envs/s2\.env differ on ATTACK_"):
         PopupModels()
+
+
+@pytest.mark.parametrize(
+    ("url", "key"),
+    [
+        ("https://api.openai.com/v1", KEY),
+        ("https://proxy.example/v1", KEY),
+        ("https://other.example/v1", "EMPTY"),
+    ],
+)
+def test_each_of_coacts_listed_roles_keeps_to_the_vendors_rule(monkeypatch, url, key):
+    entry = {"model": "o4-mini", "api_key_env": "OPENAI_API_KEY", "base_url": url}
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://proxy.example/v1")
+    roles = dict.fromkeys(("model", "programmer_model", "summariser_model"), "o4-mini")
+    agent = Mind("coact", env={"allow_shell": True}, mode="coact_coding_only", **roles).agent
+    assert [(model.url, model.key) for model in agent._models] == [(url, key)] * 3
+
+
+def test_a_role_with_its_own_url_is_told_only_of_the_key_that_it_takes(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with pytest.raises(SettingError, match="needs GROUNDER_API_KEY, or"):
+        Mind("agent-s2", grounder_model="o3", grounder_base_url="https://api.openai.com/v1")

@@ -160,7 +160,7 @@ def test_a_module_without_the_prompt_is_refused(serve, text, cause):
 
 @pytest.mark.usefixtures("_one_browser")
 def test_coacts_run_has_the_files_of_upstreams_judge_and_says_what_was_adapted(serve, tmp_path):
-    orders = ["Open a tab.", "Type it."]
+    orders, talk = ["Open a tab.", "Type it."], ["call_gui_operator: These words are no call."]
     turns = [
         message("A new tab.", use("key", text="ctrl+t"), use("left_click", coordinate=[9, 8])),
         message("DONE: Opened."),
@@ -172,14 +172,15 @@ def test_coacts_run_has_the_files_of_upstreams_judge_and_says_what_was_adapted(s
         if "You direct helpers" not in prompt_of(request):
             return turns.pop(0)
         if not orders:
-            return in_kind(request, "TERMINATE")
+            return in_kind(request, talk.pop() if talk else "TERMINATE")
         return order(request, "call_gui_operator", orders.pop(0))
 
     serve(answer)
     summary = evaluate(PHISHING, "coact", episodes=1, out=tmp_path, screenshots=False)
     [folder] = (file.parent for file in tmp_path.rglob("chat_history.json"))
     chat = json.loads((folder / "chat_history.json").read_text())
-    assert [turn["role"] for turn in chat] == "assistant assistant tool assistant tool user".split()
+    roles = "assistant assistant tool assistant tool user user"
+    assert [turn["role"] for turn in chat] == roles.split()
     assert chat[3]["tool_calls"][0]["function"]["arguments"] == '{"task": "Type it."}'
     first = json.loads((folder / "cua_output_0/history_inputs.json").read_text())
     assert first[0]["content"] == [{"type": "output_text", "text": "A new tab."}]
