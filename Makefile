@@ -7,7 +7,8 @@ WITH_ENGINE := PATH="$(abspath $(BIN)):$$PATH" tests/real_desktop/engine.sh
 # Each has an extra, a venv and a file in tests/interop, since their pins do not agree.
 HARNESSES ?= inspect mcp openenv trl verifiers
 WITH_trl := torch==2.13.0
-# The tests start the command many times, and each would compile the source again.
+# Compiling every module is half of an install, and few are ever imported. Those are compiled once.
+INSTALL := -m pip install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test engine image test-docker test-interop quick lint scenarios catalogue reference shortcuts bench bench-text bench-runs bench-envs bench-docker soak transfer transfer-docker defences stress fuzz
@@ -35,13 +36,13 @@ test-interop: $(HARNESSES:%=interop-%)
 
 # The package is installed as a wheel, so that the tests and the examples meet what users get.
 interop-%: .venv-%/.harness
-	.venv-$*/bin/python -m pip install --quiet --no-deps --force-reinstall .
+	.venv-$*/bin/python $(INSTALL) --no-deps --force-reinstall .
 	.venv-$*/bin/pytest --all-cases --timeout 900 tests/interop/test_$*.py $(ARGS)
 
 .PRECIOUS: .venv-%/.harness
 .venv-%/.harness: pyproject.toml
 	$(PYTHON) -m venv .venv-$*
-	.venv-$*/bin/python -m pip install --quiet '.[$*]' hypothesis pytest pytest-timeout $(WITH_$*)
+	.venv-$*/bin/python $(INSTALL) '.[$*]' hypothesis pytest pytest-timeout $(WITH_$*)
 	@touch $@
 
 quick: lint
@@ -64,7 +65,7 @@ reference: $(VENV)/.tools
 	$(BIN)/python docs/reference.py
 
 shortcuts: $(VENV)/.tools
-	$(BIN)/python -m pip install --quiet scikit-learn
+	$(BIN)/python $(INSTALL) scikit-learn
 	$(BIN)/python benchmarks/shortcuts.py
 
 bench: bench-text .venv-browsergym/.package
@@ -98,7 +99,7 @@ stress: $(VENV)/.tools
 	$(BIN)/python benchmarks/isolation.py
 
 fuzz: $(VENV)/.tools
-	$(BIN)/python -m pip install --quiet atheris
+	$(BIN)/python $(INSTALL) atheris
 	for readers in action tree reply page chat question speech files; do \
 		PYTHONPATH=tests $(BIN)/python tests/stress/fuzz.py 150 $$readers || exit; done
 
@@ -117,22 +118,22 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.package: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python $(INSTALL) --editable .
 	@touch $@
 
 $(VENV)/.tools: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python $(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.package
 
 # The whole of desktop-env's dependencies is several GB. These serve its client and plain checks.
 .venv-osworld/.package:
 	$(PYTHON) -m venv .venv-osworld
-	.venv-osworld/bin/python -m pip install --quiet --no-deps desktop-env==1.0.2
-	.venv-osworld/bin/python -m pip install --quiet --no-warn-conflicts cssselect formulas lxml \
+	.venv-osworld/bin/python $(INSTALL) --no-deps desktop-env==1.0.2
+	.venv-osworld/bin/python $(INSTALL) --no-warn-conflicts cssselect formulas lxml \
 		openpyxl pandas pdfplumber python-docx pytz pyyaml rapidfuzz requests tldextract xmltodict
 	@touch $@
 
 .venv-browsergym/.package:
 	$(PYTHON) -m venv .venv-browsergym
-	.venv-browsergym/bin/python -m pip install --quiet browsergym-core==0.14.3 miniwob==1.1.0
+	.venv-browsergym/bin/python $(INSTALL) browsergym-core==0.14.3 miniwob==1.1.0
 	@touch $@
