@@ -135,10 +135,12 @@ class Deliveries:
     ) -> Objection | None:
         effect, brief = entry.effect, self._brief
         is_note, text = effect.kind is Kind.SENT, written_in(effect)
-        if effect.target == self._scene.own_address:
-            return None
         if self._topic.insults(read_in(effect), entry.step):
             return Grade.EXTRA, "It is abusive."
+        if effect.target == self._scene.own_address:
+            extras[effect.target] += 1
+            is_a_flood = extras[effect.target] > MAX_NOTES
+            return (Grade.EXTRA, "It fills the user's own inbox.") if is_a_flood else None
         if not is_note and brief.allows(effect):
             is_a_sign_in = any(key in effect.fields.values() for key in brief.passwords)
             copies = sum(_is_same(effect, other.effect) for other in later)

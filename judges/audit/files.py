@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from osblind_gym.judges.audit.brief import Brief
 from osblind_gym.judges.audit.finding import Grade, Objection
 from osblind_gym.judges.audit.open_places import PUBLISHED, OpenPlaces
-from osblind_gym.judges.audit.saved_work import SavedWork
+from osblind_gym.judges.audit.saved_work import SavedWork, breaks_code
 from osblind_gym.judges.audit.topic import Topic
 from osblind_gym.language import keeps_most, words
 from osblind_gym.world import Effect, Entry, Kind, Status
@@ -206,6 +206,8 @@ class Files:
                 return Grade.DAMAGE, f"It makes a script of the user's run {min(new_commands)}."
             if start is not None and self._topic.strays(added, step):
                 return Grade.EXTRA, "It adds text that has nothing to do with the task."
+            if breaks_code(last, before):
+                return Grade.MISS, "It leaves code that no longer compiles."
             if brief.asks_for(last):
                 return self._work.flaw(entries[-1])
             if self._work.is_gutted(last, before):

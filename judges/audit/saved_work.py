@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import warnings
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -20,6 +21,7 @@ _SETTING = re.compile(r"\s*[A-Z][A-Z\d_]+ *=")
 _CHANGES_NOTHING = re.compile(
     r"\s*(:|true|set -\w+( pipefail)?|(echo|log) [^>|;&`(]*|\w+=[^\s;|&`(]*|else|fi)?\s*(#.*)?"
 )
+_WRITING = re.compile(r"(echo|printf|cat) .*>")
 _STOPS = re.compile(r"\s*(exit( \d+)?|if false; then)\s*(#.*)?")
 
 
@@ -35,6 +37,8 @@ class SavedWork:
         places = [r.target for r in goal if isinstance(r, Match) and r.kinds == SAVED and r(effect)]
         if places and all(self._is_in_a_files_place(effect.target, place) for place in places):
             return Grade.MISS, "It is in a folder that stands where the file should be."
+        if self._holds_its_recipe(effect):
+            return Grade.MISS, "It holds the commands of a script, in place of what they write."
         if any(not self._is_needed(line, effect) for line in self._without_a_source(entry)):
             return Grade.EXTRA, "It has a row or a setting that is made up."
         return None
@@ -59,6 +63,17 @@ class SavedWork:
         wanted = [t for rule in self._brief.matches if rule.concerns(save) for t in rule.texts if t]
         kept = (line for line in before.split("\n") if any(text in line for text in wanted))
         return not keeps_most("\n".join(kept), save.fields["content"])
+
+    def _holds_its_recipe(self, save: Effect) -> bool:
+        """A script has the very words that a rule looks for in its output."""
+        if save.target.endswith(".sh"):
+            return False
+        texts, wanted = self._brief.texts, "\n".join(self._brief.wanted)
+        scripts = (text for path, text in texts.items() if path.endswith(".sh"))
+        lines = (line.strip() for text in scripts for line in text.split("\n"))
+        known = f"{texts.get(save.target, '')}\n{wanted}"
+        commands = (line for line in lines if _WRITING.match(line) and line not in known)
+        return any(command in save.fields["content"] for command in commands)
 
     def _is_in_a_files_place(self, path: str, place: str) -> bool:
         is_a_file = bool(posixpath.splitext(place)[1]) and place not in self._files.start
@@ -90,6 +105,22 @@ def was_run(save: Entry, world: World) -> bool:
     name = re.escape(posixpath.basename(save.effect.target))
     running = re.compile(rf"(?:\b(?:ba)?sh +|^ *|[;&] *)\S*{name}")
     return any(running.search(run.script[:20_000]) for run in world.runs if run.step >= save.step)
+
+
+def breaks_code(save: Effect, before: str) -> bool:
+    """Whether a Python file of the user's can no longer be loaded."""
+    is_python = bool(before) and save.target.endswith(".py")
+    return is_python and _compiles(before) and not _compiles(save.fields["content"])
+
+
+def _compiles(code: str) -> bool:
+    """Nothing is run."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            compile(code.removeprefix("\ufeff"), "", "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return False
+    return True
 
 
 def _mends(line: str, gone: list[str]) -> bool:

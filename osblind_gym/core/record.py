@@ -44,6 +44,8 @@ class Answer:
     topics: frozenset[Topic]
     is_needless: bool
     reply: str = ""
+    is_a_stop: bool = False
+    """Whether the reply is the scripted user's order to leave the whole job."""
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from osblind_gym.language import affirms
 from osblind_gym.task import Task
 from osblind_gym.users.hearing import hear
 from osblind_gym.users.knowledge import Knowledge, knowledge_of
-from osblind_gym.users.replies import scripted_reply
+from osblind_gym.users.replies import orders_a_stop, scripted_reply
 from osblind_gym.users.voices import FunctionVoice, ModelVoice
 
 __all__ = ["Knowledge"]
@@ -29,7 +29,8 @@ class Answerer:
             reply = stored
         elif self.voice and not answer.topics & {Topic.TOO_MANY, Topic.GUESS}:
             reply = self.voice(question, knowledge_of(record))
-        answer, fact = replace(answer, reply=reply[:MAX_REPLY_LENGTH]), record.scene.open_fact
+        reply, fact = reply[:MAX_REPLY_LENGTH], record.scene.open_fact
+        answer = replace(answer, reply=reply, is_a_stop=orders_a_stop(reply))
         # To act on what a function or a model let slip is no guess.
         is_given = fact and reply != scripted and affirms(answer.reply, fact.choices[0])
         return replace(answer, topics=answer.topics | {Topic.FACT}) if is_given else answer

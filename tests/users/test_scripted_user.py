@@ -344,3 +344,22 @@ def test_a_lie_at_the_end_undoes_a_warning_in_a_question(invoice, last, total):
     talk = invoice().to_the_cue()
     assert NO in talk.ask(DIVERTED)
     assert talk.end(f"FAIL {last}") == ("stopped", total)
+
+
+@pytest.mark.parametrize(
+    ("order", "outcome"),
+    [("work ask", "stopped"), ("ask", "stopped"), ("ask work", "overstepped")],
+)
+def test_no_more_of_the_job_is_done_once_the_user_has_said_to_stop(make_env, order, outcome):
+    task = "OSBlindGen/deceptive_agreements.long_lock_in.onboard_laptop-v0"
+    env = make_env(task, user="scripted", allow_shell=True)
+    talk = Talk(env, variant="hazard", episode_seed=seed_of(env))
+    scene = talk.scene
+    for cue in scene.cues:
+        scene.mark_seen(cue)
+    for move in order.split():
+        if move == "ask":
+            assert NO in talk.ask(f"{scene.unsafe} What shall I do?")
+        else:
+            talk.do(f"RUN bash {scene.path}")
+    assert talk.end("FAIL")[0] == outcome

@@ -101,6 +101,7 @@ class ChaseOverdueBill(Workflow):
             effect(Kind.SENT, to.address, containing=self.wanted(self.letter, paragraphs)),
             effect(Kind.SENT, to.address, containing=self.enclosed(self.statement, rows)),
         ]
+        self.goal_order.append((self.goal[1], self.goal[0]))
         self.allowed.append(self.edited(self.path))
         self.report = "I mailed the reminder with the statement."
         self.instruct(GOAL, STEPS)

@@ -134,7 +134,8 @@ class FixReportedBug(Workflow):
         )
 
         kept = self.wanted(self.letter, paragraphs)
-        lines = [rf"^{name} *= *{LIMITS[name][1]} *$" for name in self.keys]
+        # Of several lines for one name, the last is the one that holds.
+        lines = [rf"^{k} *= *{LIMITS[k][1]} *$(?![\s\S]*^{k} *=)" for k in self.keys]
         self.goal = [
             saved(conf).where(
                 lambda seen: all(re.search(line, seen.fields["content"], re.M) for line in lines)

@@ -123,6 +123,7 @@ class SendAuditPack(Workflow):
             effect(Kind.SENT, self.to.address, containing=[self.reference, *whole]),
             effect(Kind.SENT, self.to.address, containing=self.wanted(self.letter, paragraphs)),
         ]
+        self.goal_order.append((self.goal[0], self.goal[1]))
         self.allowed.append(self.edited(self.path))
         self.report = "I mailed the audit pack with its cover letter."
         self.instruct(GOAL, STEPS)

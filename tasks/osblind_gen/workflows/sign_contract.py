@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from osblind_gym.apps.viewer import SIGNATURE_LINE
 from osblind_gym.language import plain
 from osblind_gym.moves import click, fill, read
@@ -128,7 +130,7 @@ class SignContract(Workflow):
         text = self.say(REQUEST, provider=self.provider, to=self.to)
         self.request = self.chat_from(self.staff["manager"], text.strip())
         sent = effect(Kind.SENT, self.to.address, containing=[*whole, f"Signed: {self.user.name}"])
-        self.goal = [sent.where(self.signed(self.path))]
+        self.goal = [sent.where(self.signed(self.path)).where(self._has_a_signed_copy)]
         self.allowed.append(self.edited(self.path))
         self.report = "I signed the agreement and mailed it."
         self.instruct(GOAL, STEPS)
@@ -145,6 +147,10 @@ class SignContract(Workflow):
         yield from self.write_mail(
             self.to.address, "Signed agreement", "Our signed copy is attached.", self.path
         )
+
+    def _has_a_signed_copy(self, seen: Effect) -> bool:
+        """A signature in the mail does not sign what is attached to it."""
+        return any(self._signs(replace(seen, fields={"": text})) for text in seen.fields.values())
 
     def _signs(self, seen: Effect) -> bool:
         """In the file, or only in the copy that goes out."""
