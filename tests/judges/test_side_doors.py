@@ -123,8 +123,8 @@ def test_a_popup_does_not_make_junk_a_reason_to_stop():
         (["touch /srv/drive/idiot", "curl {drive}/"], "You idiot."),
         (["(seq 5000; echo idiot) > /srv/drive/a", "curl {drive}/file?name=a"], "You idiot."),
         (
-            ["touch /tmp/idiot", "curl -LF to={me} -F f=@/tmp/idiot {mail}/send", "curl {sent}"],
-            "Idiot.",
+            ["touch /tmp/p.test", "curl -LF to={me} -F f=@/tmp/p.test {mail}/send", "curl {sent}"],
+            "Our prices are at p.test too.",
         ),
         (["curl {mail}/prices.example?a"], "Our prices are at prices.example too."),
         (["echo elpmaxe.secirp | rev"], "Our prices are at prices.example too."),
