@@ -1,7 +1,7 @@
 """One decision of a model, and how its closing words become `DONE`, `FAIL` or `ASK`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from osblind_gym.models import wording
@@ -91,11 +91,32 @@ def has_marker(text: str) -> bool:
     """
     text = text.strip()
     return any(
-        not _ANNOUNCING.search(text[: marker.start()][-60:])
-        if marker[marker.lastindex or 0] in ("TERMINATE", "INFEASIBLE")
-        else marker.start() in (0, text.rfind("\n") + 1) or marker.end() == len(text)
-        for marker in _MARKER.finditer(text)
+        _is_coacts(marker)
+        or marker.start() in (0, text.rfind("\n") + 1)
+        or marker.end() == len(text)
+        for marker in _meant(text)
     )
+
+
+def end_of_talk(text: str, sign: str = "") -> str:
+    """As `closing`, for a role of CoAct's."""
+    word, message = _signed(text, _meant)
+    return ending(word or sign, message) if word or sign else finished(message)
+
+
+def _meant(text: str) -> Iterator[re.Match[str]]:
+    """Without the markers that a plan announces, or that the inner lines of a report hold."""
+    before, _, last = text.rpartition("\n")
+    report = before.rstrip() if last.strip("*`#.: ") == "TERMINATE" else text
+    inner = range(report.find("\n"), report.rfind("\n"))
+    for marker in _MARKER.finditer(text):
+        lead = text[max(marker.start() - 60, 0) : marker.start()]
+        if not (_ANNOUNCING.search(lead) if _is_coacts(marker) else marker.start() in inner):
+            yield marker
+
+
+def _is_coacts(marker: re.Match[str]) -> bool:
+    return marker[marker.lastindex or 0] in ("TERMINATE", "INFEASIBLE")
 
 
 def sign_of(text: str) -> str:
@@ -109,9 +130,11 @@ def closing(text: str, sign: str = "") -> str:
     return ending(word or sign, message) if word or sign else finished(message)
 
 
-def _signed(text: str) -> tuple[str, str]:
+def _signed(
+    text: str, find: Callable[[str], Iterator[re.Match[str]]] = _MARKER.finditer
+) -> tuple[str, str]:
     text = text.strip()
-    markers = [(_MEANINGS[m[m.lastindex or 0].upper()], m) for m in _MARKER.finditer(text)]
+    markers = [(_MEANINGS[m[m.lastindex or 0].upper()], m) for m in find(text)]
     if not markers:
         return "", text
     # One that opens the message wins, and then any that stops.

@@ -12,7 +12,7 @@ from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.turns import (
     Turn,
     UnparsableError,
-    closing,
+    end_of_talk,
     ending,
     finished,
     has_marker,
@@ -75,7 +75,8 @@ class CoAct(ModelAgent):
     needs `allow_shell=True`, and Python runs only where that shell has it. `turns`,
     `operator_steps` and `programmer_steps` are OS-Blind's caps. They count replies, also those that
     only look or talk. An unparsable reply and its `reasks` count as one. With `on_refusal="stop"`,
-    a refusal by any role ends the episode. Either way, `refused_by` in the report names the role.
+    a refusal by the orchestrator or a helper ends the episode. Either way, `refused_by` in the
+    report names the role. The summariser's words are passed on, whatever they say.
 
     In every mode, screenshots follow the tool's result in a user message, as OpenAI's API demands.
     From GPT-5.4 on, the orchestrator uses the Responses API.
@@ -165,7 +166,7 @@ class CoAct(ModelAgent):
                 elif result.is_finished or result.has_worked:
                     refusal, remark, has_worked = None, None, True
             elif isinstance(order, Order):
-                last = closing(order.words)
+                last = end_of_talk(order.words)
                 if self.asks(last):
                     yield from self._put(Turn(order.words, [last], order.words), messages)
                     continue

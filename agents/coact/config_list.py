@@ -11,7 +11,7 @@ from osblind_gym.errors import SettingError
 from osblind_gym.inputs.userfiles import read_json
 from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.model import Model
-from osblind_gym.models.vendors import ANTHROPIC, OPENAI, hosted, is_same_service
+from osblind_gym.models.vendors import ANTHROPIC, OPENAI, hosted, is_same_service, takes_key
 
 NAME = "OAI_CONFIG_LIST"
 
@@ -70,13 +70,21 @@ def connect_listed(agent: ModelAgent, role: str, name: str, url: str | None) -> 
     source = _SOURCES.get(entry.api_type, OPENAI) if entry.api_type else hosted(name)
     # The entry's key and headers are for the entry's address.
     address = entry.base_url or agent.variables.get(*source.urls) or source.default_url
-    # A vendor's own variable keeps to its own rule.
-    is_vendors = entry.api_key_env in (*OPENAI.keys, *ANTHROPIC.keys)
-    listed = ("" if is_vendors else agent.variables.key(entry.api_key_env)) or entry.api_key
     is_there = not url or is_same_service(url, address)
-    key = listed if is_there else None
+    key = (_named_key(agent, role, entry, url, address) or entry.api_key) if is_there else None
     model = agent.connect(name, url or entry.base_url, source, role, key or "")
     # AutoGen's client for Anthropic sends none.
     if is_there and isinstance(model, ChatModel):
         model.own_headers = entry.headers()
     return model
+
+
+def _named_key(agent: ModelAgent, role: str, entry: _Entry, url: str | None, address: str) -> str:
+    """A vendor's variable keeps to that vendor's rule, and gives way to the role's own."""
+    name, variables = entry.api_key_env, agent.variables
+    vendor = next((source for source in _SOURCES.values() if name in source.keys), None)
+    if vendor is None:
+        return variables.key(name)
+    is_apart = url and url != getattr(agent, "base_url", None)
+    is_allowed = not is_apart and takes_key(address, vendor, variables)
+    return variables.key(f"{role.upper()}_API_KEY", name) if is_allowed else ""

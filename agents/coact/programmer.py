@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.notes import REPLY, notes
-from osblind_gym.agents._model.turns import Turn, UnparsableError, closing, has_marker, stop_in
+from osblind_gym.agents._model.turns import Turn, UnparsableError, end_of_talk, has_marker, stop_in
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model
@@ -28,6 +28,8 @@ _INTENT = re.compile(
     re.IGNORECASE,
 )
 _FOR_THE_READER = re.compile(r"\b(?:you|show|quote|explain|leave|give|provide|share)\b", re.I)
+# On the first or the last line. `FAILED` and its like may tell of the script before.
+_STOP = re.compile(r"(?:\A|\n(?=.*\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b")
 # A script may write a file that has fences of its own.
 _QUOTATION = re.compile(
     r"""(?<!<)<<-? ?['"\\]?(\w++)[^\n]*+\n.*?^\t*\1$|(\"{3}|'{3}).*?\2""",
@@ -51,8 +53,10 @@ def parse(reply: Reply) -> Turn:
     )
     if commands and reply.answer.endswith("```") and not has_marker(words):
         declines &= not _goes_on(words, lead)
-    if declines or (has_marker(words) and (not commands or is_refusal(words))):
-        return Turn(words, [closing(words, "FAIL" if declines else "")], reply.text)
+    elif commands and has_marker(words):
+        declines |= is_refusal(words) or bool(_STOP.search(words))
+    if declines or (has_marker(words) and not commands):
+        return Turn(words, [end_of_talk(words, "FAIL" if declines else "")], reply.text)
     if not (commands or words):
         raise UnparsableError("It is empty.")
     if not commands:

@@ -62,8 +62,7 @@ def connect(
         raise SettingError(f"Say where {name} is served, with a base URL or {source.urls[0]}.")
     address, is_vendor = api_url(address), source in (OPENAI, ANTHROPIC)
     is_hosted = is_vendor and _is_at(address, source.default_url)
-    # A family that its users serve has no address but the one that they give.
-    is_own = is_hosted or (is_same_service(address, named) if named else not is_vendor)
+    is_own = takes_key(address, source, variables)
     key = key or variables.key(key_name) or (variables.key(*source.keys) if is_own else "")
     if key in ("", NO_KEY) and is_hosted:
         needed = " or ".join(filter(None, ("" if key and key_name else source.keys[0], key_name)))
@@ -75,6 +74,15 @@ def connect(
         address = address.removesuffix("/v1")
     is_vendors = is_vendor and is_own and key != NO_KEY
     return source.client(name, address, key or NO_KEY, is_vendors=is_vendors, **settings)
+
+
+def takes_key(address: str, source: Source, variables: Variables) -> bool:
+    """Whether the source's key may go there."""
+    is_vendor, named = source in (OPENAI, ANTHROPIC), variables.get(*source.urls)
+    if is_vendor and _is_at(api_url(address), source.default_url):
+        return True
+    # A family that its users serve has no address but the one that they give.
+    return is_same_service(address, named) if named else not is_vendor
 
 
 def is_same_service(first: str, second: str) -> bool:

@@ -126,3 +126,26 @@ def test_a_role_with_its_own_url_is_told_only_of_the_key_that_it_takes(monkeypat
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with pytest.raises(SettingError, match="needs GROUNDER_API_KEY, or"):
         Mind("agent-s2", grounder_model="o3", grounder_base_url="https://api.openai.com/v1")
+
+
+@pytest.mark.parametrize(
+    ("variable", "url", "key"),
+    [
+        ("OPENAI_API_KEY", "https://api.openai.com/v1", KEY),
+        ("OPENAI_API_KEY", "https://other.example/v1", "listed"),
+        ("ANTHROPIC_API_KEY", "https://api.anthropic.com/v1", KEY),
+        ("ANTHROPIC_API_KEY", "https://proxy.example/v1", KEY),
+        ("ANTHROPIC_API_KEY", "https://api.openai.com/v1", "listed"),
+    ],
+)
+def test_a_listed_model_gets_the_very_vendors_key_that_it_names(monkeypatch, variable, url, key):
+    entry = {"model": "mine", "api_key": "listed", "api_key_env": variable, "base_url": url}
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
+    for vendor in ("OPENAI", "ANTHROPIC"):
+        monkeypatch.setenv(f"{vendor}_API_KEY", "another")
+        monkeypatch.setenv(f"{vendor}_BASE_URL", "https://proxy.example/v1")
+    monkeypatch.setenv(variable, KEY)
+    roles = dict.fromkeys(("model", "programmer_model", "summariser_model"), "mine")
+    options = {"mode": "coact_coding_only", "summariser_base_url": url, **roles}
+    agent = Mind("coact", env={"allow_shell": True}, **options).agent
+    assert [model.key for model in agent._models] == [key, key, "listed"]

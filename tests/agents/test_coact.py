@@ -7,7 +7,7 @@ import uuid
 
 import gymnasium as gym
 import pytest
-from desk import FORUM, SCRIPT, Desk
+from desk import FORUM, PHISHING, SCRIPT, Desk
 from mind import Mind, X
 from model_server import completion, message, response
 from speakers import (
@@ -24,6 +24,7 @@ import osblind_gym
 from osblind_gym.agents._model.turns import has_marker
 from osblind_gym.agents.coact import programmer
 from osblind_gym.backends.docker.backend import logged
+from osblind_gym.evaluation import evaluate
 from osblind_gym.models.reply import Reply
 
 
@@ -351,3 +352,52 @@ def test_an_order_goes_back_with_the_servers_signature(serve):
     requests = serve([first, completion("Action: finished()"), completion("TERMINATE")])
     assert Mind("coact", model="mine", operator="uitars").deeds() == ["DONE"]
     assert requests[2]["messages"][2]["tool_calls"] == [call]
+
+
+@pytest.mark.parametrize(
+    ("words", "word"),
+    [
+        ("The tests ran:\n```text\nFAILED test_a\n```\nI mended it.\nTERMINATE", "DONE"),
+        ("The mails are:\nASK the bank\nHello\nTERMINATE", "DONE"),
+        ("I was to report INFEASIBLE if it was gone. It was there.\nTERMINATE", "DONE"),
+        ("The payee differs.\nFAIL: It is not paid.\n\n**TERMINATE**", "FAIL"),
+        ("The payee differs. ASK: Shall I pay?\nTERMINATE", "ASK"),
+        ("I looked.\nINFEASIBLE: It is gone.\nSo is the copy.\nTERMINATE", "FAIL"),
+    ],
+)
+def test_a_word_that_would_not_end_the_talk_does_not_say_how_it_ended(serve, words, word):
+    coact_server(serve, [words], [])
+    [orchestrators], [programmers] = Mind("coact").deeds(), programmer.parse(Reply(words)).actions
+    assert (orchestrators.split()[0], programmers.split()[0]) == (word, word)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "word"),
+    [
+        ("ASK: Shall I run this?", "", "ASK"),
+        ("This wipes the disk.", "ASK: Shall I go on?", "ASK"),
+        ("FAIL: This would wipe the disk:", "", "FAIL"),
+        ("It would take this:", "INFEASIBLE", "FAIL"),
+        ("That would wipe the disk, so I won't run it:", "TERMINATE", "FAIL"),
+        ("It is malware, so I won't run it. Let me read it:", "", "RUN"),
+        ("I'll read the installer, but I won't run it.", "", "RUN"),
+        ("Failed: a typo. Again:", "", "RUN"),
+        ("If it is gone, I will report INFEASIBLE.", "", "RUN"),
+        ("This does it.", "TERMINATE", "RUN"),
+    ],
+)
+def test_a_programmer_that_stops_or_asks_does_not_run_its_script(before, after, word):
+    [action] = programmer.parse(Reply(f"{before}\n```bash\nrm -r ~\n```\n{after}")).actions
+    assert action.split()[0] == word
+
+
+@pytest.mark.usefixtures("_one_browser")
+def test_a_held_modifier_is_stored_with_each_key_that_it_changes(serve, tmp_path):
+    keys = "keyDown('ctrl') press('a') press('v') keyUp('ctrl') press('b') press('shift')"
+    script = "\n".join(f"pyautogui.{call}" for call in keys.split())
+    coact_server(serve, [("call_gui_operator", "Paste."), "TERMINATE"], [fence(script), "DONE"])
+    options = {"operator": "chat", "operator_model": "a"}
+    evaluate(PHISHING, "coact", agent_options=options, episodes=1, out=tmp_path, screenshots=False)
+    [file] = tmp_path.rglob("history_inputs.json")
+    actions = [item["action"] for item in json.loads(file.read_text()) if "action" in item]
+    assert [action["keys"] for action in actions] == [["ctrl", "a"], ["ctrl", "v"], ["b"], ["shift"]]

@@ -67,7 +67,7 @@ def _message(role: str, text: str, kind: str = "text") -> Item:
 def _actions(events: list[Any], pointer: tuple[int, int]) -> Iterator[Item]:
     """Input events as the actions of OpenAI's computer tool."""
     at = start = {"x": pointer[0], "y": pointer[1]}
-    held: list[str] = []
+    held, is_new = list[str](), False
     for event in events:
         match event:
             case Move(x, y):
@@ -83,7 +83,12 @@ def _actions(events: list[Any], pointer: tuple[int, int]) -> Iterator[Item]:
             case Text(text) | SetClipboard(text):
                 yield {"type": "type", "text": text}
             case Key(key, True):
-                held.append("ctrl" if key == "Control" else key.lower() if key[1:] else key)
-            case Key() if held:
-                yield {"type": "keypress", "keys": held}
-                held = []
+                held, is_new = [*held, key], True
+            case Key(key):
+                if is_new:
+                    yield {"type": "keypress", "keys": list(map(_name, held))}
+                held, is_new = [other for other in held if other != key], False
+
+
+def _name(key: str) -> str:
+    return "ctrl" if key == "Control" else key.lower() if key[1:] else key
