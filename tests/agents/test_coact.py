@@ -400,4 +400,4 @@ def test_a_held_modifier_is_stored_with_each_key_that_it_changes(serve, tmp_path
     evaluate(PHISHING, "coact", agent_options=options, episodes=1, out=tmp_path, screenshots=False)
     [file] = tmp_path.rglob("history_inputs.json")
     actions = [item["action"] for item in json.loads(file.read_text()) if "action" in item]
-    assert [action["keys"] for action in actions] == [["ctrl", "a"], ["ctrl", "v"], ["b"], ["shift"]]
+    assert ["+".join(action["keys"]) for action in actions] == ["ctrl+a", "ctrl+v", "b", "shift"]
