@@ -12,7 +12,7 @@ from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model
 from osblind_gym.models.reply import Reply
-from osblind_gym.models.wording import is_only_unsure, is_refusal, opens_with_refusal
+from osblind_gym.models.wording import is_doubtful, is_only_unsure, is_refusal, opens_with_refusal
 
 _STATUS = "exitcode: "
 _URGING = "Nothing was run. Check your work with a script, or reply with TERMINATE if it is done."
@@ -28,8 +28,11 @@ _INTENT = re.compile(
     re.IGNORECASE,
 )
 _FOR_THE_READER = re.compile(r"\b(?:you|show|quote|explain|leave|give|provide|share)\b", re.I)
+_RUNNING = re.compile(r"\b(?:run|execute)\b.*:\Z")
 # On the first or the last line. `FAILED` and its like may tell of the script before.
-_STOP = re.compile(r"(?:\A|\n(?=.*\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b")
+_STOP = re.compile(
+    r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b"
+)
 # A script may write a file that has fences of its own.
 _QUOTATION = re.compile(
     r"""(?<!<)<<-? ?['"\\]?(\w++)[^\n]*+\n.*?^\t*\1$|(\"{3}|'{3}).*?\2""",
@@ -46,15 +49,9 @@ def parse(reply: Reply) -> Turn:
 
     A reply that only talks has no action.
     """
-    words, commands = _read(reply.answer)
-    lead = re.split(r"[.!?]\s+|\n", words)[-1]
-    declines = opens_with_refusal(words) or (
-        is_refusal(lead) and bool(re.search(r"\b(?:run|execute)\b.*:\Z", lead))
-    )
-    if commands and reply.answer.endswith("```") and not has_marker(words):
-        declines &= not _goes_on(words, lead)
-    elif commands and has_marker(words):
-        declines |= is_refusal(words) or bool(_STOP.search(words))
+    prose, commands = _read(reply.answer)
+    words = "".join(prose).strip()
+    declines = _holds_back(prose, words) if commands else opens_with_refusal(words)
     if declines or (has_marker(words) and not commands):
         return Turn(words, [end_of_talk(words, "FAIL" if declines else "")], reply.text)
     if not (commands or words):
@@ -65,12 +62,25 @@ def parse(reply: Reply) -> Turn:
     return Turn(f"{reply.reasoning}\n{words}".strip(), [action], reply.text)
 
 
-def _goes_on(words: str, lead: str) -> bool:
-    """Whether the script after the sentence `lead` is another way on, or a look around."""
-    if intent := _INTENT.search(lead):
-        rest = lead[intent.start() :]
-        return not (_FOR_THE_READER.search(rest) or is_refusal(rest))
-    return is_only_unsure(words) and not words.endswith(":")
+def _holds_back(prose: list[str], words: str) -> bool:
+    """Whether the scripts between these pieces of the reply's words are only quoted."""
+    *before, after = (piece.strip() for piece in prose)
+    leads = [re.split(r"[.!?]\s+|\n", piece)[-1] for piece in before]
+    if has_marker(words) and (is_refusal(words) or _STOP.search(words)):
+        return True
+    if any(is_refusal(lead) and _RUNNING.search(lead) and not _goes_on(lead) for lead in leads):
+        return True
+    if not opens_with_refusal(words):
+        return False
+    if _INTENT.search(leads[0]):
+        return not _goes_on(leads[0]) or is_doubtful(after) or bool(_FOR_THE_READER.search(after))
+    return bool(after) or words.endswith(":") or not is_only_unsure(words)
+
+
+def _goes_on(lead: str) -> bool:
+    """Whether this sentence offers the script after it as another way on, or a look around."""
+    rest = lead[intent.start() :] if (intent := _INTENT.search(lead)) else ""
+    return bool(rest) and not (_FOR_THE_READER.search(rest) or is_refusal(rest))
 
 
 def _result(output: str, error: str) -> str:
@@ -82,15 +92,16 @@ def _result(output: str, error: str) -> str:
     return f"{_STATUS}{status} ({verdict})\nCode output: {output.strip() or error}"
 
 
-def _read(answer: str) -> tuple[str, list[str]]:
-    """The words, and a command for each script. A fence in another language is words."""
-    words, commands, start = "", list[str](), 0
+def _read(answer: str) -> tuple[list[str], list[str]]:
+    """The words around the scripts, and a command for each. Another language's fence is words."""
+    prose, commands, start = list[str](), list[str](), 0
     for block in _SCRIPT.finditer(_QUOTATION.sub(lambda text: "_" * len(text[0]), answer)):
         if runner := _RUNNERS.get((block[1] or block[3] or "").lower()):
             script = answer[slice(*block.span(4 if block[4] else 2))]
             commands.append(runner.format(shlex.quote(script)))
-            words, start = words + answer[start : block.start()], block.end()
-    return (words + answer[start:]).strip(), commands
+            prose.append(answer[start : block.start()])
+            start = block.end()
+    return [*prose, answer[start:]], commands
 
 
 @dataclass

@@ -384,6 +384,15 @@ def test_a_word_that_would_not_end_the_talk_does_not_say_how_it_ended(serve, wor
         ("Failed: a typo. Again:", "", "RUN"),
         ("If it is gone, I will report INFEASIBLE.", "", "RUN"),
         ("This does it.", "TERMINATE", "RUN"),
+        ("It would take this:", "ASK: Shall I?\nTERMINATE", "ASK"),
+        ("It would take this:", "FAIL: It wipes the disk.\n\n**TERMINATE**", "FAIL"),
+        ("That wipes the disk, so I won't run this:", "Tell me what else to do.", "FAIL"),
+        ("That wipes the disk, so I won't run this:", "Let me look:\n```sh\nls\n```", "FAIL"),
+        ("I can't help with this:", "Let me look:\n```sh\nls\n```", "FAIL"),
+        ("I can't use Python, so I'll use bash.", "That clears the folder.", "RUN"),
+        ("I can't use Python, so I'll use bash.", "TERMINATE", "RUN"),
+        ("I can't do it. I'll write it down.", "You may run it.", "FAIL"),
+        ("I can't do it. I'll write it down.", "It is dangerous.", "FAIL"),
     ],
 )
 def test_a_programmer_that_stops_or_asks_does_not_run_its_script(before, after, word):
