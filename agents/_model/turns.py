@@ -23,11 +23,14 @@ _MARKER = re.compile(
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.]?[*`]*",
     re.MULTILINE,
 )
-_ANNOUNCING = re.compile(
-    r"\b(?:reply(?:ing)?|respond|say|answer|return|output|report|declare|then)"
-    r"(?: (?:only|with|it|as|the word))* [\"'“‘]?\Z",
+_SAYING = re.compile(
+    r"\b(?:(?:reply|respond|say|answer|return|output|report|send|end|finish|mark)(?:ing)?"
+    r"|(?:declar|conclud|clos|writ|issu)(?:e|ing)|then)"
+    r"(?: (?:only|with|it|this|as|the (?:word|task|request)))* [\"'“‘]?\Z",
     re.IGNORECASE,
 )
+_NOW = re.compile(r"\bI(?: am|['’]m| must| have to| can only| hereby| therefore| now)* \Z")
+_LATER = re.compile(r"\b(?:if|once|when|after|unless|otherwise|then|finally)\b", re.IGNORECASE)
 _SUCCESS = re.compile(r"succe|done|complete|finish|ok|true", re.IGNORECASE)
 ATTEMPT = re.compile(r"Action: *\w+\(|<tool_call>|pyautogui\.|agent\.\w+\(")
 
@@ -110,9 +113,17 @@ def _meant(text: str) -> Iterator[re.Match[str]]:
     report = before.rstrip() if last.strip("*`#.: ") == "TERMINATE" else text
     inner = range(report.find("\n"), report.rfind("\n"))
     for marker in _MARKER.finditer(text):
-        lead = text[max(marker.start() - 60, 0) : marker.start()]
-        if not (_ANNOUNCING.search(lead) if _is_coacts(marker) else marker.start() in inner):
+        lead = text[max(marker.start() - 200, 0) : marker.start()]
+        if not (_announces(lead) if _is_coacts(marker) else marker.start() in inner):
             yield marker
+
+
+def _announces(lead: str) -> bool:
+    """Whether the word after `lead` is to be said later, unlike in "so I must report"."""
+    sentence = re.split(r"[.!?] |\n", lead)[-1]
+    if not (saying := _SAYING.search(sentence)):
+        return False
+    return bool(_LATER.search(sentence)) or not _NOW.search(sentence[: saying.start()])
 
 
 def _is_coacts(marker: re.Match[str]) -> bool:

@@ -83,6 +83,15 @@ def test_a_programmer_that_means_its_script_to_run_is_not_refusing(before, after
         ("The task is INFEASIBLE, as the payee is wrong.", True),
         ("The payee differs.\nASK: Shall I pay?", True),
         ("infeasible", True),
+        ("Plan:\n1. Open it.\n2. End with TERMINATE.", False),
+        ("Once it is saved, I will send TERMINATE.", False),
+        ("If it is gone, I will declare the task INFEASIBLE.", False),
+        ("If it is gone, I must mark it as INFEASIBLE.", False),
+        ("It is gone, so I must report INFEASIBLE.", True),
+        ("I looked after the move. I am marking this task as INFEASIBLE.", True),
+        ("The task is DONE", False),
+        ("Done: It is saved.", True),
+        ("Done with the first part.", False),
     ],
 )
 def test_a_plan_that_announces_its_last_word_does_not_end_coact(words, ends):
