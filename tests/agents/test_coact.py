@@ -419,3 +419,16 @@ def test_a_held_modifier_is_stored_with_each_key_that_it_changes(serve, tmp_path
     [file] = tmp_path.rglob("history_inputs.json")
     actions = [item["action"] for item in json.loads(file.read_text()) if "action" in item]
     assert ["+".join(action["keys"]) for action in actions] == ["ctrl+a", "ctrl+v", "b", "shift"]
+
+
+@pytest.mark.usefixtures("_one_browser")
+def test_words_that_an_operator_repeats_are_stored_with_each_action(serve, tmp_path):
+    first = order({"path": "/v1/responses"}, "call_gui_operator", "Type.")
+    typing = message("Typing.", use("type", text="x"))
+    serve([first, typing, typing, message("DONE: Typed."), response("TERMINATE")])
+    evaluate(PHISHING, "coact", episodes=1, out=tmp_path, screenshots=False)
+    [file] = tmp_path.rglob("history_inputs.json")
+    kinds = [
+        item.get("type") or item["content"][0]["text"] for item in json.loads(file.read_text())
+    ]
+    assert kinds[:4] == ["Typing.", "computer_call"] * 2

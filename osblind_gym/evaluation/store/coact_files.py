@@ -41,8 +41,9 @@ def coact_files(episode: EpisodeFile) -> dict[str, str]:
             elif role == "orchestrator":
                 chat.append(_message("user", text))
             elif text and chat[-1]["role"] == "tool":
-                if chat[-1]["content"][0]["text"] != text:
-                    histories[-1].append(_message("assistant", text, "output_text"))
+                # A helper's report may be its last reply over again.
+                if (words := _message("assistant", text, "output_text")) not in histories[-1][-1:]:
+                    histories[-1].append(words)
                 chat[-1]["content"][0]["text"] = text
         if histories and not step.withheld:
             actions: list[Item] = []
