@@ -82,9 +82,11 @@ def connect_listed(agent: ModelAgent, role: str, name: str, url: str | None) -> 
 def _named_key(agent: ModelAgent, role: str, entry: _Entry, url: str | None, address: str) -> str:
     """A vendor's variable keeps to that vendor's rule, and gives way to the role's own."""
     name, variables = entry.api_key_env, agent.variables
-    vendor = next((source for source in _SOURCES.values() if name in source.keys), None)
+    # A file's names are read in capitals.
+    names = dict.fromkeys((name, name.upper()))
+    vendor = next((source for source in _SOURCES.values() if name.upper() in source.keys), None)
     if vendor is None:
-        return variables.key(name)
+        return variables.key(*names)
     is_apart = url and url != getattr(agent, "base_url", None)
     is_allowed = not is_apart and takes_key(address, vendor, variables)
-    return variables.key(f"{role.upper()}_API_KEY", name) if is_allowed else ""
+    return variables.key(f"{role.upper()}_API_KEY", *names) if is_allowed else ""

@@ -149,3 +149,12 @@ def test_a_listed_model_gets_the_very_vendors_key_that_it_names(monkeypatch, var
     options = {"mode": "coact_coding_only", "summariser_base_url": url, **roles}
     agent = Mind("coact", env={"allow_shell": True}, **options).agent
     assert [model.key for model in agent._models] == [key, key, "listed"]
+
+
+@pytest.mark.parametrize(("variable", "key"), [("my_key", KEY), ("openai_api_key", "listed")])
+def test_a_listed_models_variable_may_be_in_small_letters(monkeypatch, tmp_path, variable, key):
+    entry = {"model": "mine", "api_key": "listed", "api_key_env": variable}
+    monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry | {"base_url": "https://a.example"}]))
+    monkeypatch.delenv(variable.upper(), raising=False)
+    (file := tmp_path / "coactv2.env").write_text(f"{variable}={KEY}")
+    assert Mind("coact", model="mine", mode="human", env_file=file).agent._models[0].key == key
