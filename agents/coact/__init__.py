@@ -23,6 +23,7 @@ from osblind_gym.agents.coact.operator import Operator, Result
 from osblind_gym.agents.coact.programmer import Programmer
 from osblind_gym.errors import SettingError
 from osblind_gym.models.catalogue import GPT, MEDIUM_GPT
+from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.messages import Message, assistant, image, system, user
 from osblind_gym.models.reply import Call, Reply
 
@@ -117,6 +118,9 @@ class CoAct(ModelAgent):
         if CODE in functions and "shell_output" not in self.channels:
             raise SettingError(f"The mode {self.mode} needs an env with allow_shell=True.")
         self._model = connect_listed(self, "orchestrator", self.model, self.base_url)
+        if isinstance(self._model, ChatModel):
+            # A question about a hold has no tools, and nor has the mode `human`.
+            self._model.keeps_to_one_api = True
         is_brief = self.mode == "coact_opensource_sft"
         name = "coact_brief" if is_brief else "coact_orchestrator"
         advice = _ADVICE[functions].format(self.operator_steps)

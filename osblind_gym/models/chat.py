@@ -34,6 +34,8 @@ class ChatModel(ServedModel):
     max_image_bytes = 45_000_000
     own_headers: Mapping[str, str] = {}
     """For its server alone. They may hold keys, and count only if set before the first request."""
+    keeps_to_one_api = False
+    """Whether a request with no tools goes to the endpoint that would take them."""
 
     @property
     def traits(self) -> Traits:
@@ -49,7 +51,7 @@ class ChatModel(ServedModel):
     ) -> Reply:
         request = self.taken(sampling)
         limit = request.pop("max_tokens", None)
-        if tools and self.traits.functions_at == "responses":
+        if (tools or self.keeps_to_one_api) and self.traits.functions_at == "responses":
             request |= responses.request_for(messages, tools) | {"max_output_tokens": limit}
             return responses.reply_in(self.respond(**request))
         turns = [{k: v for k, v in message.items() if k != "native"} for message in messages]

@@ -10,10 +10,10 @@ Item = dict[str, Any]
 
 
 def request_for(messages: Sequence[Message], tools: Sequence[Mapping[str, Any]]) -> Item:
+    functions = [{"type": "function", **tool["function"], "strict": False} for tool in tools]
     return {
         "input": [item for message in messages for item in _items(message)],
-        "tools": [{"type": "function", **tool["function"], "strict": False} for tool in tools],
-        "parallel_tool_calls": False,
+        **({"tools": functions, "parallel_tool_calls": False} if tools else {}),
         "store": False,
         "include": ["reasoning.encrypted_content"],
     }
