@@ -102,7 +102,7 @@ def _blocks(blocks):
 
 def responses(request, earlier):
     assert not {"max_tokens", "temperature", "top_p", "messages"} & request.keys()
-    if request["tools"][0]["type"] == "function":
+    if "tools" not in request or request["tools"][0]["type"] == "function":
         _functions(request, earlier)
         return
     [tool] = request["tools"]
@@ -128,9 +128,8 @@ def responses(request, earlier):
 
 
 def _functions(request, earlier):
-    assert all(
-        tool["name"] and tool["parameters"] and "strict" in tool for tool in request["tools"]
-    )
+    tools = request.get("tools", ())
+    assert all(tool["name"] and tool["parameters"] and "strict" in tool for tool in tools)
     items = request["input"]
     for index, item in enumerate(items):
         if item.get("type") == "function_call":
@@ -138,9 +137,9 @@ def _functions(request, earlier):
                 "function_call_output",
                 item["call_id"],
             )
-            said = [past["reply"].get("output") for past in earlier]
+            said = [past["reply"].get("output", [])[:2] for past in earlier]
             assert items[index - 1 : index + 1] in said, "a call comes back with its reasoning"
-        elif item.get("role") == "user":
+        elif item.get("role") == "user" and not isinstance(item["content"], str):
             assert {part["type"] for part in item["content"]} <= {"input_text", "input_image"}
 
 

@@ -24,6 +24,7 @@ from osblind_gym.agents._model.turns import (
 )
 from osblind_gym.errors import AgentError, SettingError
 from osblind_gym.inputs.validation import first_problem
+from osblind_gym.models.claude import ClaudeModel
 from osblind_gym.models.deadlines import step_deadline
 from osblind_gym.models.messages import Message, assistant, system, with_note
 from osblind_gym.models.model import NO_KEY, Meter, Model
@@ -149,6 +150,8 @@ class ModelAgent(ABC):
         self.unparsable = 0
         self.idle_replies = 0
         """Those of a model with a computer tool that took no step, such as a look at the screen."""
+        self.last_reply = Reply("")
+        """The last that `ask` got."""
         self.refused_by: list[str] = []
         self.log: list[dict[str, str]] = []
 
@@ -259,8 +262,10 @@ class ModelAgent(ABC):
         for attempt in range(self.reasks + 1):
             reply = model.reply([*messages, *start], **sampling, **_CONTINUING if start else {})
             reply = replace(reply, text=f"{prefill} {reply.text}") if prefill else reply
-            # After a reminder, they belong to a request that the history will not hold.
-            reply = replace(reply, native=()) if attempt else reply
+            # After a reminder, Claude's thinking belongs to a request that no history will hold.
+            if attempt and isinstance(model, ClaudeModel):
+                reply = replace(reply, native=())
+            self.last_reply = reply
             self.say(role, f"{reply.aside}\n{reply.text}".strip())
             try:
                 if reply.is_cut or reply.is_refusal:

@@ -188,7 +188,7 @@ class CoAct(ModelAgent):
                     self.refuses("orchestrator")
                     refusal = order
                 report, urging = Reply(order.reply).answer, _URGING.format(self.instruction)
-                messages += [assistant(order.reply or "(no reply)"), user(urging)]
+                messages += [self._said(order), user(urging)]
             if (refusal or remark) and self.on_refusal == "stop":
                 break
         if remark and not refusal:
@@ -202,7 +202,14 @@ class CoAct(ModelAgent):
 
     def _put(self, question: Turn, messages: list[Message]) -> Iterator[str]:
         yield from question.with_thoughts()
-        messages += [assistant(question.reply or "(no reply)"), user(*self.new_notes())]
+        messages += [self._said(question), user(*self.new_notes())]
+
+    def _said(self, turn: Turn) -> Message:
+        """The Responses API wants its items back, for their reasoning and their `phase`."""
+        reply = self.last_reply
+        is_whole = bool(reply.text) and not (reply.calls or reply.is_cut)
+        native = reply.native if is_whole and isinstance(self._model, ChatModel) else ()
+        return assistant(turn.reply or "(no reply)") | {"native": native}
 
     def _parse(self, reply: Reply) -> Order | Turn:
         if not reply.calls:
@@ -214,8 +221,7 @@ class CoAct(ModelAgent):
         task = _task_in(call.arguments)
         if call.name not in self._helpers or not isinstance(task, str):
             raise UnparsableError("Its call is not one that was offered, with a task.")
-        # Only the first call is answered, so the history must not hold others.
-        return Order(reply.answer, call, task, reply.native if len(reply.calls) == 1 else ())
+        return Order(reply.answer, call, task, _with_one_call(reply))
 
     def _delegate(
         self, order: Order, call: Call, messages: list[Message]
@@ -241,6 +247,14 @@ class CoAct(ModelAgent):
             user("This is the screen now.", image(self.pixels), *self.new_notes()),
         ]
         return result
+
+
+def _with_one_call(reply: Reply) -> Sequence[Any]:
+    """Only the first call is answered, so the history must not hold others."""
+    if len(reply.calls) == 1:
+        return reply.native
+    kinds = [item["type"] for item in reply.native]
+    return reply.native[: kinds.index("function_call") + 1] if "function_call" in kinds else ()
 
 
 def _may_be_a_report(turn: Turn) -> bool:

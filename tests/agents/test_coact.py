@@ -432,3 +432,44 @@ def test_words_that_an_operator_repeats_are_stored_with_each_action(serve, tmp_p
         item.get("type") or item["content"][0]["text"] for item in json.loads(file.read_text())
     ]
     assert kinds[:4] == ["Typing.", "computer_call"] * 2
+
+
+@pytest.mark.parametrize(
+    ("model", "path"), [("gpt-5.5-pro", "/v1/responses"), ("gpt-5", "/v1/chat/completions")]
+)
+def test_the_orchestrator_keeps_to_its_api_when_it_has_no_tools(serve, model, path):
+    replies = ["CANCEL", "TERMINATE"]
+    requests = serve(lambda request: said(request, replies.pop(0)))
+    mind = Mind("coact", model=model, mode="human")
+    mind.observation["held"] = 1
+    assert mind.deeds() == ["CANCEL"]
+    mind.observation["held"] = 0
+    assert mind.deeds() == ["DONE"]
+    assert [request["path"] for request in requests] == [path] * 2
+    assert not any({"tools", "parallel_tool_calls"} & set(request) for request in requests)
+
+
+def test_the_orchestrators_replies_go_back_with_their_reasoning_and_phase(serve):
+    def items():
+        return order({"path": "/v1/responses"}, "call_gui_operator", "Go.")[1]["output"]
+
+    def words(text, phase):
+        return [items()[0], response(text)[1]["output"][0] | {"role": "assistant", "phase": phase}]
+
+    plan, question = words("A plan.", "commentary"), words("ASK: Which one?", "final_answer")
+    first, retried, went = items(), items(), message("DONE: Went.")
+    replies = [response(*plan), response(*question), response(*first, *items()), went]
+    requests = serve([*replies, response(), response(*retried), went, response("TERMINATE")])
+    mind = Mind("coact", "scripted")
+    assert mind.deeds() == ["ASK Which one?"]
+    mind.observation["user_reply"] = "The first."
+    assert mind.deeds() == ["DONE"]
+    kinds = ("reasoning", "message", "function_call")
+    kept = [item for item in requests[-1]["input"] if item.get("type") in kinds]
+    assert kept == [*plan, *question, *first, *retried]
+
+
+def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
+    serve([response(), response("TERMINATE")])
+    mind = Mind("coact", reasks=0)
+    assert (mind.deeds(), mind.report("unparsable")) == (["DONE"], 1)
