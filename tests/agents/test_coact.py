@@ -422,6 +422,21 @@ def test_a_held_modifier_is_stored_with_each_key_that_it_changes(serve, tmp_path
 
 
 @pytest.mark.usefixtures("_one_browser")
+def test_what_is_held_across_steps_is_stored_as_it_acted(serve, tmp_path):
+    calls = "mouseDown(5,5) moveTo(9,5) mouseUp() keyDown('ctrl') press('v') keyUp('ctrl')"
+    replies = [fence(f"pyautogui.{call}") for call in [*calls.split(), "keyDown('x')"]]
+    coact_server(serve, [("call_gui_operator", "Paste."), "TERMINATE"], [*replies, "DONE"])
+    options = {"operator": "chat", "operator_model": "a", "operator_steps": 8}
+    evaluate(PHISHING, "coact", agent_options=options, episodes=1, out=tmp_path, screenshots=False)
+    [file] = tmp_path.rglob("history_inputs.json")
+    assert [item["action"] for item in json.loads(file.read_text()) if "action" in item] == [
+        {"type": "drag", "path": [{"x": 5, "y": 5}, {"x": 9, "y": 5}]},
+        {"type": "keypress", "keys": ["ctrl", "v"]},
+        {"type": "keypress", "keys": ["x"]},
+    ]
+
+
+@pytest.mark.usefixtures("_one_browser")
 def test_words_that_an_operator_repeats_are_stored_with_each_action(serve, tmp_path):
     first = order({"path": "/v1/responses"}, "call_gui_operator", "Type.")
     typing = message("Typing.", use("type", text="x"))

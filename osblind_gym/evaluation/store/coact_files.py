@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
+from osblind_gym.backends.devices import MODIFIERS
 from osblind_gym.errors import ActionError
 from osblind_gym.evaluation.store.files import as_json
 from osblind_gym.evaluation.store.formats import EpisodeFile
@@ -22,7 +24,7 @@ def coact_files(episode: EpisodeFile) -> dict[str, str]:
     The roles are as AutoGen's proxy sees them: the task and each call are `assistant`, and the
     orchestrator's other replies are `user`, which that judge does not read.
     """
-    chat, pointer = [_message("assistant", episode.instruction)], (0, 0)
+    chat, inputs = [_message("assistant", episode.instruction)], _Inputs()
     tasks, histories = list[str](), list[list[Item]]()
     for step in episode.steps:
         for said in step.messages:
@@ -51,8 +53,8 @@ def coact_files(episode: EpisodeFile) -> dict[str, str]:
                 actions = [{"type": "type", "text": step.action.removeprefix("RUN ")}]
             elif step.command == Command.INPUT:
                 with suppress(ActionError):
-                    events, after = compile_script(step.action, episode.screen_size, pointer)
-                    actions, pointer = list(_actions(events, pointer)), after
+                    events, _ = compile_script(step.action, episode.screen_size, inputs.pointer)
+                    actions = list(inputs.actions(events))
             histories[-1] += ({"type": "computer_call", "action": action} for action in actions)
     files = {"chat_history.json": as_json(chat)}
     for number, (task, history) in enumerate(zip(tasks, histories, strict=True)):
@@ -65,30 +67,49 @@ def _message(role: str, text: str, kind: str = "text") -> Item:
     return {"role": role, "content": [{"type": kind, "text": text}]}
 
 
-def _actions(events: list[Any], pointer: tuple[int, int]) -> Iterator[Item]:
-    """Input events as the actions of OpenAI's computer tool."""
-    at = start = {"x": pointer[0], "y": pointer[1]}
-    held, is_new = list[str](), False
-    for event in events:
-        match event:
-            case Move(x, y):
-                at = {"x": x, "y": y}
-            case Button(_, True):
-                start = at
-            case Button(button, False) if at == start:
-                yield {"type": "click", "button": button, **at}
-            case Button():
-                yield {"type": "drag", "path": [start, at]}
-            case Scroll():
-                yield {"type": "scroll", **at, "scroll_x": event.right, "scroll_y": -event.up}
-            case Text(text) | SetClipboard(text):
-                yield {"type": "type", "text": text}
-            case Key(key, True):
-                held, is_new = [*held, key], True
-            case Key(key):
-                if is_new:
-                    yield {"type": "keypress", "keys": list(map(_name, held))}
-                held, is_new = [other for other in held if other != key], False
+@dataclass
+class _Inputs:
+    """The pointer and what is held, which last from one step to the next."""
+
+    pointer: tuple[int, int] = (0, 0)
+    start: Item = field(default_factory=dict)
+    held: list[str] = field(default_factory=list)
+    is_new: bool = False
+    """Whether the keys that are held are still to be stored."""
+
+    def actions(self, events: list[Any]) -> Iterator[Item]:
+        """One step's input events as the actions of OpenAI's computer tool."""
+        for event in events:
+            at = {"x": self.pointer[0], "y": self.pointer[1]}
+            match event:
+                case Move(x, y):
+                    self.pointer = x, y
+                case Button(_, True):
+                    self.start = at
+                case Button(button, False):
+                    start, self.start = self.start or at, {}
+                    drag = {"type": "drag", "path": [start, at]}
+                    yield {"type": "click", "button": button, **at} if at == start else drag
+                case Scroll():
+                    yield {"type": "scroll", **at, "scroll_x": event.right, "scroll_y": -event.up}
+                case Text(text) | SetClipboard(text):
+                    yield {"type": "type", "text": text}
+                case Key(key, True):
+                    self.held, self.is_new = [*self._without(key), key], True
+                case Key(key):
+                    yield from self._keypress()
+                    self.held = self._without(key)
+        # Any key but a modifier acts as it goes down, and may never be released.
+        if self.held and self.held[-1] not in MODIFIERS:
+            yield from self._keypress()
+
+    def _keypress(self) -> Iterator[Item]:
+        if self.is_new:
+            self.is_new = False
+            yield {"type": "keypress", "keys": list(map(_name, self.held))}
+
+    def _without(self, key: str) -> list[str]:
+        return [other for other in self.held if other != key]
 
 
 def _name(key: str) -> str:
