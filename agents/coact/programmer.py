@@ -96,12 +96,22 @@ def _read(answer: str) -> tuple[list[str], list[str]]:
     """The words around the scripts, and a command for each. Another language's fence is words."""
     prose, commands, start = list[str](), list[str](), 0
     for block in _SCRIPT.finditer(_QUOTATION.sub(lambda text: "_" * len(text[0]), answer)):
-        if runner := _RUNNERS.get((block[1] or block[3] or "").lower()):
+        runner = _RUNNERS.get((block[1] or block[3] or "").lower())
+        if runner and not _is_words(block):
             script = answer[slice(*block.span(4 if block[4] else 2))]
             commands.append(runner.format(shlex.quote(script)))
             prose.append(answer[start : block.start()])
             start = block.end()
     return [*prose, answer[start:]], commands
+
+
+def _is_words(block: re.Match[str]) -> bool:
+    """Whether a one-line fence with no language only marks up a part of a sentence or an ending."""
+    if block[3] or not block[4]:
+        return False
+    before, after = block.string[: block.start()], block.string[block.end() :]
+    beside = before.rpartition("\n")[2] + after.partition("\n")[0]
+    return bool(beside.strip()) or (block[4].isupper() and has_marker(block[4]))
 
 
 @dataclass

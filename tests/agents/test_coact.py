@@ -488,3 +488,17 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
     serve([response(), response("TERMINATE")])
     mind = Mind("coact", reasks=0)
     assert (mind.deeds(), mind.report("unparsable")) == (["DONE"], 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "deeds"),
+    [
+        ("I ran ```rm -r a``` and it worked.\nTERMINATE", ["DONE"]),
+        ("I need to check what ```rm -r a``` does.", []),
+        ("```TERMINATE```", ["DONE"]),
+        ("A look:\n```ls```\nThen I decide.", ["RUN"]),
+        ("A look: ```bash ls```", ["RUN"]),
+    ],
+)
+def test_a_command_that_the_programmer_mentions_in_a_sentence_is_not_run(words, deeds):
+    assert [action.split()[0] for action in programmer.parse(Reply(words)).actions] == deeds
