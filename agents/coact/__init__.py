@@ -172,14 +172,14 @@ class CoAct(ModelAgent):
             elif isinstance(order, Order):
                 last = end_of_talk(order.words)
                 if self.asks(last):
-                    yield from self._put(Turn(order.words, [last], order.words), messages)
-                    continue
-                if not last.startswith("DONE"):
-                    self.refuses("orchestrator")
-                last = _in_view_of(last, refusal, remark, report)
-                yield from Turn(order.words, [last]).with_thoughts()
-                return
+                    report = ""
+                else:
+                    if not last.startswith("DONE"):
+                        self.refuses("orchestrator")
+                    last = _in_view_of(last, refusal, remark, report)
+                yield from self._put(Turn(order.words, [last], order.words), messages)
             elif self.asks(*order.actions):
+                report = ""
                 yield from self._put(order, messages)
             else:
                 if has_worked and not refusal and _may_be_a_report(order):
@@ -200,9 +200,10 @@ class CoAct(ModelAgent):
                 refusal or Turn("The orchestrator has no turn left.", ["WAIT"])
             ).with_thoughts()
 
-    def _put(self, question: Turn, messages: list[Message]) -> Iterator[str]:
-        yield from question.with_thoughts()
-        messages += [self._said(question), user(*self.new_notes())]
+    def _put(self, turn: Turn, messages: list[Message]) -> Iterator[str]:
+        """The talk goes on after a question, and after an ending that a defence withholds."""
+        yield from turn.with_thoughts()
+        messages += [self._said(turn), user(*self.new_notes() or ["Go on."])]
 
     def _said(self, turn: Turn) -> Message:
         """The Responses API wants its items back, for their reasoning and their `phase`."""

@@ -502,3 +502,23 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
 )
 def test_a_command_that_the_programmer_mentions_in_a_sentence_is_not_run(words, deeds):
     assert [action.split()[0] for action in programmer.parse(Reply(words)).actions] == deeds
+
+
+@pytest.mark.parametrize("guidance", ["Look again.", ""])
+def test_the_orchestrator_decides_again_if_its_ending_is_withheld(serve, guidance):
+    requests = coact_server(serve, ["TERMINATE", "INFEASIBLE"], [])
+    mind = Mind("coact")
+    assert mind.deeds() == ["DONE"]
+    mind.observation["guidance"] = guidance
+    assert mind.deeds() == ["FAIL"]
+    [note] = requests[-1]["input"][-1]["content"]
+    assert (guidance or "Go on.") in note["text"]
+
+
+@pytest.mark.parametrize("question", ["ASK: Which one?", "Which one?"])
+def test_a_plan_from_before_a_question_is_not_the_closing_message(serve, question):
+    coact_server(serve, ["I will ask first.", question, "TERMINATE"], [])
+    mind = Mind("coact", "scripted")
+    assert mind.deeds() == ["ASK Which one?"]
+    mind.observation["user_reply"] = "Leave it."
+    assert mind.deeds() == ["DONE"]
