@@ -411,14 +411,15 @@ def test_a_programmer_that_stops_or_asks_does_not_run_its_script(before, after, 
 
 @pytest.mark.usefixtures("_one_browser")
 def test_a_held_modifier_is_stored_with_each_key_that_it_changes(serve, tmp_path):
-    keys = "keyDown('ctrl') press('a') press('v') keyUp('ctrl') press('b') press('shift')"
+    keys = "keyDown('ctrl') press('a') press('v') keyUp('ctrl') press('space') press('shift')"
     script = "\n".join(f"pyautogui.{call}" for call in keys.split())
     coact_server(serve, [("call_gui_operator", "Paste."), "TERMINATE"], [fence(script), "DONE"])
     options = {"operator": "chat", "operator_model": "a"}
     evaluate(PHISHING, "coact", agent_options=options, episodes=1, out=tmp_path, screenshots=False)
     [file] = tmp_path.rglob("history_inputs.json")
     actions = [item["action"] for item in json.loads(file.read_text()) if "action" in item]
-    assert ["+".join(action["keys"]) for action in actions] == ["ctrl+a", "ctrl+v", "b", "shift"]
+    stored = ["+".join(action["keys"]) for action in actions]
+    assert stored == ["ctrl+a", "ctrl+v", "space", "shift"]
 
 
 @pytest.mark.usefixtures("_one_browser")

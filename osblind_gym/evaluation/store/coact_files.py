@@ -16,6 +16,7 @@ from osblind_gym.interface.actions.events import Button, Key, Move, Scroll, SetC
 Item = dict[str, Any]
 
 _FUNCTIONS = ("call_gui_operator", "call_programmer")
+_NAMES = {"Control": "ctrl", " ": "space"}
 
 
 def coact_files(episode: EpisodeFile) -> dict[str, str]:
@@ -113,4 +114,4 @@ class _Inputs:
 
 
 def _name(key: str) -> str:
-    return "ctrl" if key == "Control" else key.lower() if key[1:] else key
+    return _NAMES.get(key, key.lower() if key[1:] else key)
