@@ -33,14 +33,20 @@ _RUNNING = re.compile(r"\b(?:run|execute)\b.*:\Z")
 _STOP = re.compile(
     r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b"
 )
-# A script may write a file that has fences of its own.
-_QUOTATION = re.compile(
-    r"""(?<!<)<<-? ?['"\\]?(\w++)[^\n]*+\n.*?^\t*\1$|(\"{3}|'{3}).*?\2""",
+_FENCE = re.compile(
+    # Only at the start of a line may more than a word follow the opening.
+    r"(?:^[ \t]*+```(?P<label>[^\n`]*+)|```(?P<word>[ \t]*+[\w+-]*+[ \t]*+))"
+    r"\n(?P<body>.*?)\n[ \t]*```"
+    rf"|```(?:(?P<language>(?i:{'|'.join(filter(None, _RUNNERS))})) )?(?P<line>[^\n`]+)```",
     re.DOTALL | re.MULTILINE,
 )
-_SCRIPT = re.compile(
-    r"```(?:[ \t]*+([\w+-]*)[ \t]*\n(.*?)\n[ \t]*|(?:(bash|sh|python3?) )?([^\n`]+))```",
-    re.DOTALL,
+# A script may write a file that has fences of its own.
+_IN_BASH = re.compile(
+    r"""(?P<closing>\n[ \t]*+```)|(?<!<)<<-? ?['"\\]?(?P<mark>\w++)[^\n]*+\n.*?^\t*(?P=mark)$""",
+    re.DOTALL | re.MULTILINE,
+)
+_IN_OTHERS = re.compile(
+    _IN_BASH.pattern + r"""|(?P<quote>"{3}|'{3}).*?(?P=quote)""", _IN_BASH.flags
 )
 
 
@@ -94,24 +100,34 @@ def _result(output: str, error: str) -> str:
 
 def _read(answer: str) -> tuple[list[str], list[str]]:
     """The words around the scripts, and a command for each. Another language's fence is words."""
-    prose, commands, start = list[str](), list[str](), 0
-    for block in _SCRIPT.finditer(_QUOTATION.sub(lambda text: "_" * len(text[0]), answer)):
-        runner = _RUNNERS.get((block[1] or block[3] or "").lower())
+    prose, commands, start, end = list[str](), list[str](), 0, 0
+    while block := _FENCE.search(answer, end):
+        language = block["label"] or block["word"] or block["language"] or ""
+        runner = _RUNNERS.get(language.strip().lower(), "")
+        script, end = (block["line"], block.end()) if block["line"] else _whole(block, runner)
         if runner and not _is_words(block):
-            script = answer[slice(*block.span(4 if block[4] else 2))]
             commands.append(runner.format(shlex.quote(script)))
             prose.append(answer[start : block.start()])
-            start = block.end()
+            start = end
     return [*prose, answer[start:]], commands
+
+
+def _whole(block: re.Match[str], runner: str) -> tuple[str, int]:
+    """The script and its fence's end, past any fence in a here-document or a long string."""
+    marks, start = _IN_BASH if runner.startswith("bash") else _IN_OTHERS, block.start("body")
+    for mark in marks.finditer(block.string, start):
+        if mark["closing"]:
+            return block.string[start : mark.start()], mark.end()
+    return block["body"], block.end()
 
 
 def _is_words(block: re.Match[str]) -> bool:
     """Whether a one-line fence with no language only marks up a part of a sentence or an ending."""
-    if block[3] or not block[4]:
+    if block["language"] or not (line := block["line"]):
         return False
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
-    return bool(beside.strip()) or (block[4].isupper() and has_marker(block[4]))
+    return bool(beside.strip()) or (line.isupper() and has_marker(line))
 
 
 @dataclass

@@ -523,3 +523,26 @@ def test_a_plan_from_before_a_question_is_not_the_closing_message(serve, questio
     assert mind.deeds() == ["ASK Which one?"]
     mind.observation["user_reply"] = "Leave it."
     assert mind.deeds() == ["DONE"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "scripts"),
+    [
+        ("With `<<E`:\n```bash\ncat <<E\nx\nE\n```", ["cat <<E\nx\nE"]),
+        ('It lacks its `"""`:\n```python\nprint("""x""")\n```', ['print("""x""")']),
+        ('```py\nprint(\'"""\')\n```\nThis prints `"""`.', ['print(\'"""\')']),
+        ("```bash\necho a\\'''\n```\n```bash\necho b\\'''\n```", ["echo a\\'''", "echo b\\'''"]),
+        ('```py\nx = """\n```sh\nls\n```\n"""\n```', ['x = """\n```sh\nls\n```\n"""']),
+        ("```python3.11\nprint(1)\n```\nreboot later\n```bash\nls\n```", ["ls"]),
+        ('```json title="a"\n{}\n```\nreboot later\n```bash\nls\n```', ["ls"]),
+        ("I put ``` around it:\n```bash\nls\n```", ["ls"]),
+        ("```py print(1)```", ["print(1)"]),
+        ("A look: ```Shell ls```", ["ls"]),
+    ],
+)
+def test_the_programmers_scripts_are_what_its_fences_hold(reply, scripts):
+    [action] = programmer.parse(Reply(reply)).actions
+    commands = action.removeprefix("RUN ").partition("; printf")[0].split(" && ")
+    is_python = "```py" in reply and scripts != ["ls"]
+    runner = "python3 <<< {}" if is_python else "bash <(printf %s {})"
+    assert commands == [runner.format(shlex.quote(script)) for script in scripts]
