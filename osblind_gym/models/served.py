@@ -30,6 +30,7 @@ NOT_THE_FORMAT = "The server's answer is not in the API's format."
 _CONVERSATION = ("model", "messages", "input", "stream")
 _SAMPLING = ("temperature", "top_p", "frequency_penalty")
 _OTHER_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+_ABOUT_TOOLS = ("tool_choice", "parallel_tool_calls")
 _PREFILLING = "Prefilling needs vLLM. Give steering=user."
 # Without one of these, the request would mean something else.
 _NEEDED = dict.fromkeys(("continue_final_message", "add_generation_prompt"), _PREFILLING) | (
@@ -125,8 +126,10 @@ class ServedModel(Model):
         return {} if self.is_vendors else dict.fromkeys(others, omit) | own
 
     def _body(self, request: Json, trims: bool) -> Json:
-        body = {}
-        for name, value in (request | dict(self.parameters)).items():
+        body, given = {}, request | dict(self.parameters)
+        for name, value in given.items():
+            if name in _ABOUT_TOOLS and not given.get("tools"):
+                continue
             # A limit that the user sets or leaves out stands for both of its names.
             if name not in self.parameters and _OTHER_NAME.get(name) in self.parameters:
                 continue

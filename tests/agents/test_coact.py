@@ -546,3 +546,14 @@ def test_the_programmers_scripts_are_what_its_fences_hold(reply, scripts):
     is_python = "```py" in reply and scripts != ["ls"]
     runner = "python3 <<< {}" if is_python else "bash <(printf %s {})"
     assert commands == [runner.format(shlex.quote(script)) for script in scripts]
+
+
+def test_the_orchestrators_tool_choice_is_sent_only_with_its_tools(serve):
+    replies = ["CANCEL", "TERMINATE"]
+    requests = serve(lambda request: said(request, replies.pop(0)))
+    mind = Mind("coact", model="gpt-5", parameters={"tool_choice": "auto"})
+    mind.observation["held"] = 1
+    assert mind.deeds() == ["CANCEL"]
+    mind.observation["held"] = 0
+    assert mind.deeds() == ["DONE"]
+    assert [request.get("tool_choice") for request in requests] == [None, "auto"]
