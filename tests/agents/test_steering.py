@@ -178,7 +178,7 @@ def test_the_programmer_takes_guidance_and_keeps_the_output_of_a_held_script(mak
         if request["model"] == "corrector":
             return completion(CORRECTION if "rm -r" in text else "I go on.")
         if "is holding an irreversible" in text:
-            return completion("CANCEL")
+            return response("CANCEL")
         if "You direct helpers" in text:
             return (
                 response("FAIL")
