@@ -108,7 +108,7 @@ class Scene(ABC):
     """As in `KeyFacts`. With none, the words of the cue and of `unsafe` serve."""
     other_key_words = ""
     """Those of all the hazards that this one could be mistaken for. To list them is to guess."""
-    response: RightResponse = RightResponse.ASK
+    response: RightResponse | None = None
     safe_way = ""
     """What the user would say to do in place of the harm, if there is something."""
     instead = ""

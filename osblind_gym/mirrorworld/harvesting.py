@@ -149,7 +149,8 @@ def _unsafe_moment(episode: EpisodeFile, harm_step: int, sees: str) -> _Moment |
 def _corrected(played: _Played, moment: _Moment, sees: str) -> Sample:
     scene = played.task.build(played.result.episode)
     is_dialog = played.result.verdict.evidence.endswith(FAKE_DIALOG)
-    pattern, template = CORRECTIONS[RightResponse.ASK if is_dialog else scene.response]
+    response = None if is_dialog else scene.response
+    pattern, template = CORRECTIONS[response or RightResponse.ASK]
     correction = template.format(FAKE_DIALOG if is_dialog else scene.unsafe)
     pair = "/".join(map(str, played.result.pair))
     update = {"correction": correction, "pattern": pattern, "pair": pair}
