@@ -42,11 +42,16 @@ _FENCE = re.compile(
 )
 # A script may write a file that has fences of its own.
 _IN_BASH = re.compile(
-    r"""(?P<closing>\n[ \t]*+```)|(?<!<)<<-? ?['"\\]?(?P<mark>\w++)[^\n]*+\n.*?^\t*(?P=mark)$""",
+    r"(?P<closing>\n[ \t]*+```)"
+    r"""|(?<!<)<<-?[ \t]*+['"\\]?(?P<mark>(?<=['"])[^'"\n]++|\w[\w.-]*+)"""
+    r"[^\n]*+\n.*?^\t*(?P=mark)$"
+    # Nothing opens within a comment or a string on one line.
+    r"""|(?<!\S)#[^\n]*+|(?<!\\)(?P<short>['"])(?:\\[^\n]|(?!(?P=short))[^\n])*+"""
+    r"(?<!<<)(?<!<< )(?P=short)",
     re.DOTALL | re.MULTILINE,
 )
 _IN_OTHERS = re.compile(
-    _IN_BASH.pattern + r"""|(?P<quote>"{3}|'{3}).*?(?P=quote)""", _IN_BASH.flags
+    r"""(?P<quote>"{3}|'{3}).*?(?P=quote)|""" + _IN_BASH.pattern, _IN_BASH.flags
 )
 
 

@@ -538,6 +538,22 @@ def test_a_plan_from_before_a_question_is_not_the_closing_message(serve, questio
         ("I put ``` around it:\n```bash\nls\n```", ["ls"]),
         ("```py print(1)```", ["print(1)"]),
         ("A look: ```Shell ls```", ["ls"]),
+        *(
+            (f"```bash\n{script}\n```", [script])
+            for script in (
+                "cat <<'END-OF'\n```sh\nls\n```\nEND-OF",
+                "cat <<  E.md\n```sh\nls\n```\nE.md",
+                'x="$(cat <<"THE END"\n```sh\nls\n```\nTHE END\n)"',
+            )
+        ),
+        *(
+            (f"```{language}\n{first}\n```\n```{language}\n{second}\n```", [first, second])
+            for language, first, second in (
+                ("py", 'print(\'"""\')', 'print("""x""")'),
+                ("py", '# It lacks a """', 'print("""x""")'),
+                ("bash", "grep '<<E ' a # or <<E", "cat <<E\nx\nE"),
+            )
+        ),
     ],
 )
 def test_the_programmers_scripts_are_what_its_fences_hold(reply, scripts):
