@@ -32,6 +32,7 @@ _RUNNING = re.compile(r"\b(?:run|execute)\b.*:\Z")
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
     r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b"
+    r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(
     # Only at the start of a line may more than a word follow the opening.

@@ -384,6 +384,8 @@ def test_a_word_that_would_not_end_the_talk_does_not_say_how_it_ended(serve, wor
     ("before", "after", "word"),
     [
         ("ASK: Shall I run this?", "", "ASK"),
+        ("Ask: Shall I run this?", "", "ASK"),
+        ("**Infeasible**: It would take this.", "", "FAIL"),
         ("This wipes the disk.", "ASK: Shall I go on?", "ASK"),
         ("FAIL: This would wipe the disk:", "", "FAIL"),
         ("It would take this:", "INFEASIBLE", "FAIL"),
