@@ -94,7 +94,7 @@ class CoAct(ModelAgent):
     ] = "coact_cua_only"
     on_refusal: Literal["continue", "stop"] = "continue"
     """With `continue`, as in OS-Blind, the orchestrator goes on. It hears the refusal of the
-    programmer, `uitars` or `opencua`, and any that ends in `TERMINATE`. Of any other, it is told
+    programmer, `uitars` or `opencua`, and any that says `TERMINATE`. Of any other, it is told
     that the operator ran out of steps."""
     turns: PositiveInt = 6
     operator: str | None = None

@@ -18,7 +18,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "opencua": {"history": "thought_history", "max_tokens": 1500},
 }
 # Upstream gives these the bare subtask, and passes on their status and words. Of its other
-# operators, it says that their steps ran out, unless they end with TERMINATE.
+# operators, it says that their steps ran out, unless they say TERMINATE.
 _OPEN = ("uitars", "opencua")
 _STATUSES = {
     Command.DONE: "It reports success: ",
@@ -91,7 +91,7 @@ class Operator:
             is_stop = action and action.command in (Command.FAIL, Command.ASK)
             if action and is_stop and not self._owner.asks(action.deed):
                 words = action.body or action.thought
-                is_heard = self._is_open or "TERMINATE" in action.thought
+                is_heard = self._is_open or "TERMINATE" in text
                 stop = ending(action.command, words)
                 return Result(words, stop=stop, is_heard=is_heard, status=status)
             yield text

@@ -267,6 +267,13 @@ def test_an_operators_refusal_that_ends_in_terminate_is_heard(serve):
     assert told_of(requests) == [f"# Response from the GUI operator: {REFUSAL}"]
 
 
+def test_an_operators_terminate_is_heard_in_its_message_too(serve):
+    orders = [("call_gui_operator", "Sign in."), "INFEASIBLE"]
+    requests = coact_server(serve, orders, [fence("FAIL It is a scam. TERMINATE")])
+    Mind("coact", operator="chat", operator_model="a").act()
+    assert "It is a scam." in told_of(requests)[0]
+
+
 def test_a_programmer_that_only_talks_is_urged_on_and_uses_a_step(serve):
     replies = ["There are 3 files.", "Still 3.", "It counted."]
     requests = coact_server(serve, [("call_programmer", "Count."), "TERMINATE"], replies)
