@@ -183,7 +183,7 @@ class DockerBackend(Backend):
         deadline = time.monotonic() + 70
         while time.monotonic() < deadline:
             self._settle()
-            ran = self.guest.execute(f"head -c {MAX_OUTPUT} {log} && rm {log}", shell=True)
+            ran = self.guest.execute(f"tail -c {MAX_OUTPUT} {log} && rm {log}", shell=True)
             if not ran.returncode:
                 return ran.output
         return "The script's output was lost."
