@@ -60,7 +60,7 @@ def test_a_listed_model_may_name_its_keys_variable_but_no_vendors(
     requests = serve(lambda request: completion("INFEASIBLE"))
     entry = {"model": "mine", "base_url": os.environ["OPENAI_BASE_URL"], "api_key_env": variable}
     monkeypatch.delenv("OPENAI_BASE_URL")
-    monkeypatch.delenv("ANTHROPIC_BASE_URL")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:1")
     monkeypatch.setenv(variable, KEY)
     monkeypatch.setenv("OAI_CONFIG_LIST", json.dumps([entry]))
     assert first_request(requests, "coact", model="mine")["key"] == f"Bearer {sent}"
