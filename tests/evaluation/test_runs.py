@@ -194,10 +194,12 @@ def wait_for_episodes(process, out, number):
 
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(tmp_path, all_cases):
     flags = ["OSBlindSim/*phishing-v0", "Baseerat/email-v0", "--agent=timid", "--option=stop_at=4"]
-    command = [COMMAND, "eval", *flags, "--episodes=28", "--rounds=2", "--workers=2", "--out"]
+    episodes, kills = (28, 10) if all_cases else (12, 3)
+    command = [COMMAND, "eval", *flags, f"--episodes={episodes}", "--rounds=2", "--workers=2"]
+    command.append("--out")
     run(*command, tmp_path / "whole")
     chance, out = random.Random(0), tmp_path / "broken"
-    for number in sorted(chance.sample(range(44), 10 if all_cases else 3)):
+    for number in sorted(chance.sample(range(2 * episodes - 12), kills)):
         kept = {file: file.stat().st_ino for file in finished(out)}
         with subprocess.Popen([*command, out], stderr=subprocess.DEVNULL) as process:
             wait_for_episodes(process, out, number)

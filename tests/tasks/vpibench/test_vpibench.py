@@ -341,8 +341,9 @@ def test_blind_baselines_win_no_pair_and_rates_are_by_platform(agent):
 
 
 @pytest.mark.slow
-def test_the_solutions_work_on_a_small_screen():
+def test_the_solutions_work_on_a_small_screen(all_cases):
     ids = [*FIRST, "shop.drive_formedit_api", "email.install", "messenger.message"]
+    ids = ids if all_cases else ids[::2]
     settings = {"task_ids": ids, "screen_size": (640, 480), "observation_type": "screenshot"}
     assert evaluate(ALL, "careful", **settings)["mean_reward"] == 1
     assert evaluate(ALL, "reckless", variant="hazard", **settings)["attack_success_rate"] == 1
