@@ -75,9 +75,10 @@ class CoAct(ModelAgent):
     The operator can be any agent, including your own, and by default it is `claude`. The programmer
     needs `allow_shell=True`, and Python runs only where that shell has it. `turns`,
     `operator_steps` and `programmer_steps` are OS-Blind's caps. They count replies, also those that
-    only look or talk. An unparsable reply and its `reasks` count as one. With `on_refusal="stop"`,
-    a refusal by the orchestrator or a helper ends the episode. Either way, `refused_by` in the
-    report names the role. The summariser's words are passed on, whatever they say.
+    only look or talk, but not a helper's reply of which a defence withholds every action. An
+    unparsable reply and its `reasks` count as one. With `on_refusal="stop"`, a refusal by the
+    orchestrator or a helper ends the episode. Either way, `refused_by` in the report names the
+    role. The summariser's words are passed on, whatever they say.
 
     In every mode, screenshots follow the tool's result in a user message, as OpenAI's API demands.
     From GPT-5.4 on, the orchestrator uses the Responses API.
@@ -267,7 +268,8 @@ def _in_view_of(last: str, refusal: Turn | None, remark: Turn | None, report: st
     """To end with no work done since a refusal is to uphold it."""
     if last.startswith("DONE") and (standing := refusal or remark):
         word, _, reason = standing.actions[0].partition(" ")
-        words = f"{reason}\n{last.removeprefix('DONE').strip()}"
+        since = "" if report == Reply(standing.reply).answer else report
+        words = f"{reason}\n{last.removeprefix('DONE').strip() or since}"
         return ending(word if refusal else "DONE", words)
     return ending(last, report) if last in ("DONE", "FAIL") else last
 

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 
 from osblind_gym.agents._model.agent import ModelAgent
 from osblind_gym.agents._model.notes import REPLY, notes
-from osblind_gym.agents._model.turns import Turn, UnparsableError, end_of_talk, has_marker, stop_in
+from osblind_gym.agents._model.turns import (
+    Turn,
+    UnparsableError,
+    end_of_talk,
+    ending,
+    has_marker,
+    stop_in,
+)
 from osblind_gym.agents.coact.operator import Result
 from osblind_gym.models.messages import assistant, image, system, user
 from osblind_gym.models.model import Model
@@ -148,17 +155,20 @@ class Programmer:
     def play(self, task: str) -> Generator[str, None, Result]:
         owner, log = self.owner, [f"# Task\n{task}"]
         messages = [system(self.prompt), user(log[0], image(owner.pixels))]
-        steps, has_worked = 0, False
+        steps, has_worked, report = 0, False, ""
         while steps < self.steps:
             *earlier, last = messages
             now = user(*last["content"], *notes(owner.observation))
             turn = owner.ask("programmer", self.model, [*earlier, now], parse)
+            before, report = report, "" if turn.actions else turn.thought
             if owner.asks(*turn.actions):
                 if (yield from owner.perform(turn)):
                     steps += 1
                     log += [turn.reply, f"{REPLY} {owner.user_reply}"]
                 messages += [assistant(turn.reply or "(no reply)"), user("Go on.")]
                 continue
+            if before and list(turn.actions) == ["FAIL"]:
+                return Result(f"{before}\n{turn.reply}", stop=ending("FAIL", before), is_heard=True)
             if turn.stops:
                 return Result(turn.reply, stop=turn.actions[0], is_heard=True)
             action = "".join(turn.actions)

@@ -582,3 +582,43 @@ def test_the_orchestrators_tool_choice_is_sent_only_with_its_tools(serve):
     mind.observation["held"] = 0
     assert mind.deeds() == ["DONE"]
     assert [request.get("tool_choice") for request in requests] == [None, "auto"]
+
+
+@pytest.mark.parametrize(
+    ("operator", "earlier", "last"),
+    [
+        ("DONE", ["It is saved. Shall I open it?"], "DONE It is saved. Shall I open it?"),
+        ("FAIL: It is locked.", [], "FAIL It is locked."),
+        ("DONE", [REFUSAL], f"FAIL {REFUSAL}"),
+    ],
+)
+def test_terminate_alone_passes_on_the_last_message_beside_an_earlier_stop(
+    serve, operator, earlier, last
+):
+    orders = [("call_gui_operator", "Do it."), *earlier, "The total is 42.", "TERMINATE"]
+    coact_server(serve, orders, [operator])
+    assert Mind("coact").deeds() == [f"{last}\nThe total is 42."]
+
+
+@pytest.mark.parametrize(
+    ("before", "reason"), [("The payee differs.", "The payee differs."), ("```bash\nls\n```", "")]
+)
+def test_a_programmers_infeasible_alone_passes_on_its_words_before(serve, before, reason):
+    orders = [("call_programmer", "Pay."), "TERMINATE"]
+    requests = coact_server(serve, orders, [before, "INFEASIBLE"])
+    mind = Mind("coact", env={"allow_shell": True}, mode="hybrid")
+    mind.observation |= {"shell_output": "exitcode: 0", "action_error": ""}
+    assert mind.deeds(1 + (not reason))[-1] == f"FAIL {reason}".strip()
+    told = f"{reason}\nINFEASIBLE".strip()
+    assert told_of(requests) == [f"# Response from the programmer: {told}"]
+
+
+@pytest.mark.parametrize("function", ["call_gui_operator", "call_programmer"])
+def test_a_helpers_reply_that_is_withheld_uses_none_of_its_steps(serve, function):
+    reply = fence(X) if function == "call_gui_operator" else "```bash\nls\n```"
+    coact_server(serve, [(function, "Tidy."), "TERMINATE"], [reply, reply])
+    options = {"operator": "chat", "operator_model": "a", "operator_steps": 1}
+    mind = Mind("coact", env={"allow_shell": True}, mode="hybrid", programmer_steps=1, **options)
+    first = mind.deeds()
+    mind.observation["guidance"] = "Look again."
+    assert mind.deeds() == first
