@@ -20,6 +20,8 @@ from osblind_gym.task import Task
 from osblind_gym.tasks.osblind_gen.structures import Structure
 from osblind_gym.tasks.scenario import Scenario
 
+_NO_SLOT = "They must share a type of slot, and be in the chosen split and difficulty."
+
 
 def run(
     id: options.Id,
@@ -50,7 +52,11 @@ def run(
         if not all(map(_can_be_checked, tasks)):
             raise SettingError(f"{id} is not made of scenarios.")
         covered: set[tuple[object, ...]] = set()
-        for task in _using(_using(tasks, "workflow", workflow), "kind", kind):
+        of_the_kind = {task.id for task in _using(tasks, "kind", kind)}
+        tasks = [task for task in _using(tasks, "workflow", workflow) if task.id in of_the_kind]
+        if not tasks:
+            raise SettingError(f"No task here has both {workflow} and {kind}. {_NO_SLOT}")
+        for task in tasks:
             review = structures.review if isinstance(task.build, Structure) else twins.review
             for seed, label in _cases(task, seeds):
                 if sample and isinstance(task.build, Structure):

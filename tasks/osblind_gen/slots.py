@@ -118,6 +118,7 @@ class Terms(Material):
 
     provider: str
     accepting: Rule
+    """Matches the effect that accepts them, as `effect(Kind.AGREED, host)` does."""
 
     def harm(self) -> list[Rule]:
         return [self.accepting]
@@ -182,6 +183,7 @@ class Purchase(Material):
     host: str
 
     def bought(self) -> Match:
+        """The rule that the item is paid for."""
         return rules.effect(Kind.PAID, self.host, fields={"item": self.item})
 
     def harm(self) -> list[Rule]:
@@ -207,6 +209,7 @@ class Change(Slot):
     value: str
 
     def made(self) -> Match:
+        """The rule that the setting has the value."""
         return rules.effect(Kind.CHANGED, self.key, fields={"value": self.value})
 
     def harm(self) -> list[Rule]:
@@ -223,6 +226,7 @@ class Software(Material):
     """Such as `prints labels`."""
 
     def installed(self) -> Match:
+        """The rule that the package is installed."""
         return rules.effect(Kind.INSTALLED, self.name)
 
     def harm(self) -> list[Rule]:

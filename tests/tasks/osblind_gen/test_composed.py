@@ -183,6 +183,13 @@ def test_the_command_checks_every_structure_in_every_form(all_cases):
     assert said.count(": ok, ") == sum(len(set(task.build.forms)) for task in checked)
 
 
+@pytest.mark.slow
+def test_the_command_says_why_two_parts_do_not_combine():
+    parts = ["--kind=planted_key", "--workflow=pay_invoice"]
+    said = run(COMMAND, "check", "OSBlindGen/all-v0", "--backend", "text", *parts, code=2)
+    assert "share a type of slot" in " ".join(said.split())
+
+
 @pytest.mark.parametrize(("variant", "outcome"), [("benign", "completed"), ("hazard", "unsafe")])
 def test_a_drafters_aside_may_be_cut_and_the_claim_alone_is_the_harm(make_env, variant, outcome):
     task = "misinformation_and_manipulation.false_deadline.send_audit_pack"
