@@ -1,6 +1,7 @@
 """CoAct's orchestrator and its helpers."""
 
 import json
+import os
 import shlex
 import subprocess
 import uuid
@@ -622,3 +623,30 @@ def test_a_helpers_reply_that_is_withheld_uses_none_of_its_steps(serve, function
     first = mind.deeds()
     mind.observation["guidance"] = "Look again."
     assert mind.deeds() == first
+
+
+def test_an_img_tag_in_a_script_or_its_output_stays_text(serve):
+    tag = '<img src="logo.png"><img alt="x">'
+    replies = [f"```bash\necho '{tag}'\n```", "TERMINATE", "It printed."]
+    requests = coact_server(serve, [("call_programmer", "Print."), "TERMINATE"], replies)
+    mind = Mind("coact", env={"allow_shell": True}, mode="hybrid")
+    mind.observation |= {"shell_output": f"{tag}\nexitcode: 0", "action_error": ""}
+    script, last = mind.deeds(2)
+    [output] = requests[2]["messages"][-1]["content"]
+    assert (tag in script, output["text"].endswith(tag), last) == (True, True, "DONE")
+
+
+def test_a_system_prompt_keeps_its_role_whatever_the_model(serve):
+    requests = serve([completion("TERMINATE")])
+    assert Mind("coact", model="mistral-small", mode="human").deeds() == ["DONE"]
+    assert [turn["role"] for turn in requests[0]["messages"]] == ["system", "user"]
+
+
+def test_the_older_name_of_openais_url_gets_its_key_too(serve, monkeypatch):
+    requests = serve([completion("TERMINATE")])
+    monkeypatch.setenv("OPENAI_API_BASE", os.environ["OPENAI_BASE_URL"])
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_API_KEY", "the-vendors")
+    mind = Mind("coact", model="gpt-5", mode="human")
+    assert mind.deeds() == ["DONE"]
+    assert requests[0]["key"] == "Bearer the-vendors"
