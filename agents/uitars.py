@@ -42,7 +42,7 @@ _NAMES = (
 _BARE_POINT = re.compile(r"(_box=)'(\(\d+, ?\d+\))'")
 _CALL = rf"(?:{'|'.join(_NAMES)})\("
 _BETWEEN_CALLS = re.compile(rf"(?<=\))[ \t]*[\n;]\s*(?={_CALL})")
-_HEADING = re.compile(r"(?m)(^ *)?\**Action:\**\s*(?:```(?:python)?|`)?\s*(?=\w+\()")
+_HEADING = re.compile(r"(?m)(^ *)?\*{0,4}Action:\**\s*(?:```(?:python)?|`)?\s*(?=\w+\()")
 _AFTER_CALLS = re.compile(r"(?<=\))\s*(?:`+\s*(?:\Z|\n)|\nThought:)")
 _POINT_TAGS = re.compile(r"(?<==)<(point|bbox)>([\d., ]+)</\1>")
 
