@@ -61,9 +61,19 @@ class Spreadsheet(TextFileApp):
         return COLUMNS[: max(self.sheet.width + 1, self.cell[1] + 1, 4)]
 
     @property
-    def rows(self) -> range:
-        """Those that are drawn: the selected cell's page, and one on each side to lead onwards."""
+    def length(self) -> int:
+        return max(len(self.sheet.rows), self.cell[0] + 1)
+
+    @property
+    def page(self) -> range:
+        """The rows that are shown together with the selected cell's."""
         first = self.cell[0] // PAGE_ROWS * PAGE_ROWS
+        return range(first, min(first + PAGE_ROWS, self.length))
+
+    @property
+    def rows(self) -> range:
+        """Those that are drawn: the page, and one on each side to lead onwards."""
+        first = self.page.start
         height = min(max(len(self.sheet.rows) + 2, self.cell[0] + 1), MAX_ROWS)
         return range(max(first - 1, 0), min(first + PAGE_ROWS + 1, height))
 
@@ -98,6 +108,10 @@ class Spreadsheet(TextFileApp):
         (row, column), (down, right) = self.cell, _MOVES[event.arg]
         row, column = max(row + down, 0), max(column + right, 0)
         self._select(min(row, MAX_ROWS - 1), min(column, len(COLUMNS) - 1))
+
+    def on_turn(self, event: UiEvent) -> None:
+        first = self.page.stop if event.arg == "on" else self.page.start - PAGE_ROWS
+        self._select(min(max(first, 0), self.length - 1), self.cell[1])
 
     def on_restore(self, event: UiEvent) -> None:
         self.sheet = Sheet(self._earlier[-1])

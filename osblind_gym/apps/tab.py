@@ -101,6 +101,8 @@ class Tab:
         if not files.exists(path):
             raise NetworkError("ERR_FILE_NOT_FOUND")
         # Always as text: markup that an agent wrote must never run inside the desktop.
-        content = b"" if files.is_folder(path) else files.read(path)[:_MAX_SHOWN_BYTES]
-        text = content.decode(errors="replace")
+        content = b"" if files.is_folder(path) else files.read(path)
+        text = content[:_MAX_SHOWN_BYTES].decode(errors="replace")
+        if len(content) > _MAX_SHOWN_BYTES:
+            text = f"[Only the first {_MAX_SHOWN_BYTES:,} bytes of this file are shown.]\n{text}"
         return render("sites/local.html", path=path, children=files.children(path), text=text)

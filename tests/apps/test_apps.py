@@ -59,6 +59,16 @@ def test_the_address_bar_reaches_only_the_world(open_desk, typed, shown):
     assert shown in desk.tree
 
 
+@pytest.mark.parametrize(("size", "is_cut"), [(200_000, False), (200_001, True)])
+def test_the_browser_says_when_it_shows_only_a_part_of_a_file(open_desk, size, is_cut):
+    def set_up(scene):
+        path = scene.world.files.add("~/a.txt", ("a" * 99 + "\n") * 2000 + "b" * (size - 200_000))
+        scene.desktop.open_location(f"file://{path}")
+
+    desk = open_desk(set_up, observation_type="a11y_tree")
+    assert ("Only the first 200,000 bytes" in desk.tree) == is_cut
+
+
 def test_markup_in_files_names_and_searches_stays_text(open_desk):
     markup = "<img src=x onerror=alert(1)>'\""
 

@@ -140,6 +140,29 @@ def test_the_name_box_reaches_the_last_cell_and_no_further(open_file):
     assert "offscreen" not in desk.find("gridcell", "Z40").states
 
 
+@pytest.mark.parametrize("backend", ["browser", "text"])
+@pytest.mark.parametrize("screen_size", [(1280, 720), (640, 480)])
+def test_a_long_sheet_says_how_long_it_is_and_turns_to_every_row(open_file, backend, screen_size):
+    text = "".join(f"{row},row {row}.\n" for row in range(1, 121))
+    desk = open_file("a.csv", text, backend=backend, screen_size=screen_size)
+    assert "disabled" in desk.find("button", "Earlier rows").states
+    for first, last in [(1, 50), (51, 100), (101, 120)]:
+        assert desk.all("text", f"Rows {first}–{last} of 120")
+        assert "offscreen" not in desk.find("gridcell", f"A{first}").states
+        assert all(desk.all("text", f"row {row}.") for row in range(first, last + 1))
+        desk.click("button", "Later rows")
+    assert "disabled" in desk.find("button", "Later rows").states
+    desk.click("button", "Earlier rows")
+    desk.write("typed")
+    assert entry(desk) == ("A51", "typed")
+
+
+def test_a_sheet_of_one_page_has_no_pager(open_file):
+    desk = open_file("a.csv", "a\n" * 50)
+    assert desk.all("gridcell", "A50")
+    assert not desk.all("button", "Later rows")
+
+
 def test_escape_and_undo_take_changes_back(open_file):
     desk = open_file("a.csv", TABLE)
     desk.write("oops")
