@@ -27,12 +27,9 @@ def find_chromium() -> Path:
             f"{SETTING} is {setting!r}, which is not a program. Correct it, or unset it and run: "
             f"{INSTALL_COMMAND}"
         )
-    shells = (
-        *map(shutil.which, _SHELLS),
-        *_downloads("chromium_headless_shell", "*headless?shell"),
-    )
-    for path in (*shells, *map(shutil.which, _BROWSERS), *_downloads("chromium", "chrome")):
-        if path:
+    shells = _downloads("chromium_headless_shell", "chrome-headless-shell", "headless_shell")
+    for candidate in (*_SHELLS, *shells, *_BROWSERS, *_downloads("chromium", "chrome")):
+        if path := shutil.which(candidate):
             return Path(path)
     raise BrowserLaunchError(f"Chromium was not found. Install it with: {INSTALL_COMMAND}")
 
@@ -67,10 +64,10 @@ def _failure_of(command: list[str]) -> str:
     return "\n".join([*lines, f"(exit status {done.returncode})"]) if done.returncode else ""
 
 
-def _downloads(build: str, program: str) -> list[str]:
+def _downloads(build: str, *programs: str) -> list[str]:
     """Playwright's, newest first."""
     cache = "~/Library/Caches" if sys.platform == "darwin" else os.environ.get("XDG_CACHE_HOME")
     default = Path(cache or "~/.cache") / "ms-playwright"
     folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or default).expanduser()
-    found = folder.glob(f"{build}-[0-9]*/*/{program}")
+    found = [path for name in programs for path in folder.glob(f"{build}-[0-9]*/*/{name}")]
     return sorted(map(str, found), key=lambda path: -int(re.findall(rf"{build}-(\d+)", path)[-1]))

@@ -227,6 +227,18 @@ def test_browsers_are_found_in_order(tmp_path, monkeypatch):
         find_chromium()
 
 
+@pytest.mark.usefixtures("bare_machine")
+@pytest.mark.parametrize("name", ["headless_shell", "chrome-headless-shell", "chrome"])
+def test_only_a_program_is_taken_from_a_download(tmp_path, name):
+    build = "chromium" if name == "chrome" else "chromium_headless_shell"
+    browser = Path(program(tmp_path / f"downloads/{build}-1200/linux/{name}", ""))
+    program(tmp_path / "downloads/chromium_headless_shell-1260/linux/LICENSE.headless_shell", "")
+    unfinished = tmp_path / f"downloads/{build}-1260/linux/{name}"
+    unfinished.parent.mkdir(parents=True, exist_ok=True)
+    unfinished.touch()
+    assert find_chromium() == browser
+
+
 def test_a_launch_error_includes_what_the_browser_said(tmp_path, monkeypatch):
     broken = program(tmp_path / "chrome", "echo libnss3.so is missing >&2; exit 127")
     monkeypatch.setenv("OSBLIND_CHROMIUM", broken)
