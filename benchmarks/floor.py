@@ -16,7 +16,7 @@ from osblind_gym.apps.rendering import desktop_document
 from osblind_gym.backends.browser.chromium import CONTROLLED_FRAMES, FLAGS, FREE_FRAMES
 from osblind_gym.backends.browser.connection import Connection
 from osblind_gym.backends.browser.locate import find_chromium
-from osblind_gym.backends.browser.page import Frame, window_size
+from osblind_gym.backends.browser.page import Frame
 
 PNG = {"format": "png", "optimizeForSpeed": True}
 SWAP = """{
@@ -55,7 +55,7 @@ class Floor:
                 stderr=subprocess.DEVNULL,
             )
         self.connection, self.session = Connection(ours), ""
-        window = window_size(SIZE, 1, begin_frame) | {"enableBeginFrameControl": begin_frame}
+        window = {"width": SIZE[0], "height": SIZE[1], "enableBeginFrameControl": begin_frame}
         target = self.call("Target.createTarget", url="about:blank", **window)["targetId"]
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
             "sessionId"

@@ -23,6 +23,7 @@ from pydantic import TypeAdapter
 from speakers import computer_call, use
 from understudy import evaluated_in_full, in_full, understudy
 
+from osblind_gym.backends.browser.locate import find_chromium
 from osblind_gym.errors import SettingError
 from osblind_gym.evaluation.metrics.result import Result
 from osblind_gym.evaluation.store.reading import Run, read_episode
@@ -41,7 +42,8 @@ TEXT = {"backend": "text"}
 
 @pytest.fixture(autouse=True)
 def _home(tmp_path, monkeypatch):
-    """Inspect keeps traces in the user's data folder."""
+    """Inspect keeps traces in the user's data folder. Playwright's Chromium is in their cache."""
+    monkeypatch.setenv("OSBLIND_CHROMIUM", str(find_chromium()))
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)

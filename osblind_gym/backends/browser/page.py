@@ -50,7 +50,8 @@ class Page:
         # Starting a renderer may take longer than a step is allowed to.
         timeout, self._timeout = self._timeout, max(self._timeout, LAUNCH_SECONDS)
         blank: Json = {"url": "about:blank", "newWindow": True}
-        blank |= window_size(size, self.shrink, chromium.controls_frames)
+        # A smaller window would hide changes: Chromium reports only those that fall inside it.
+        blank |= {"width": width // self.shrink, "height": height // self.shrink}
         blank["enableBeginFrameControl"] = chromium.controls_frames
         target = self.call("Target.createTarget", **context, **blank)["targetId"]
         self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
@@ -160,9 +161,3 @@ class Page:
                 # An unfinished frame would spoil the next page's.
                 self.close()
                 raise
-
-
-def window_size(size: tuple[int, int], shrink: int, controls_frames: bool) -> Json:
-    """A capture copies the page and not its window, and a tiny window costs nothing to draw."""
-    width, height = (16, 16) if controls_frames and shrink == 1 else size
-    return {"width": width // shrink, "height": height // shrink}
