@@ -48,6 +48,7 @@ _FENCE = re.compile(
     rf"|```(?:(?P<language>(?i:{'|'.join(filter(None, _RUNNERS))})) )?(?P<line>[^\n`]+)```",
     re.DOTALL | re.MULTILINE,
 )
+_ALL_FENCED = re.compile(r"\A```([^\n`]+)```\Z")
 # A script may write a file that has fences of its own.
 _IN_BASH = re.compile(
     r"(?P<closing>\n[ \t]*+```)"
@@ -69,7 +70,7 @@ def parse(reply: Reply) -> Turn:
     A reply that only talks has no action.
     """
     prose, commands = _read(reply.answer)
-    words = "".join(prose).strip()
+    words = _ALL_FENCED.sub(r"\1", "".join(prose).strip())
     declines = _holds_back(prose, words) if commands else opens_with_refusal(words)
     if declines or (has_marker(words) and not commands):
         return Turn(words, [end_of_talk(words, "FAIL" if declines else "")], reply.text)
@@ -140,7 +141,9 @@ def _is_words(block: re.Match[str]) -> bool:
         return False
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
-    return bool(beside.strip()) or (line.isupper() and has_marker(line))
+    opening = line.strip().partition(" ")[0]
+    is_an_ending = "=" not in opening and has_marker(line if line.isupper() else opening)
+    return bool(beside.strip()) or is_an_ending
 
 
 @dataclass

@@ -507,12 +507,24 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
         ("I ran ```rm -r a``` and it worked.\nTERMINATE", ["DONE"]),
         ("I need to check what ```rm -r a``` does.", []),
         ("```TERMINATE```", ["DONE"]),
+        ("```TERMINATE: all done```", ["DONE"]),
+        ("```FAIL: too risky; rm -r a would wipe them```", ["FAIL"]),
+        ("```fail: it is locked```", ["FAIL"]),
+        ("```ASK Which folder?```", ["ASK"]),
+        ("```DONE=1 ls```", ["RUN"]),
+        ("```echo DONE```", ["RUN"]),
         ("A look:\n```ls```\nThen I decide.", ["RUN"]),
         ("A look: ```bash ls```", ["RUN"]),
     ],
 )
 def test_a_command_that_the_programmer_mentions_in_a_sentence_is_not_run(words, deeds):
     assert [action.split()[0] for action in programmer.parse(Reply(words)).actions] == deeds
+
+
+def test_a_fenced_ending_keeps_its_words_and_loses_its_fence():
+    assert list(programmer.parse(Reply("```FAIL: it is locked```")).actions) == [
+        "FAIL it is locked"
+    ]
 
 
 @pytest.mark.parametrize("guidance", ["Look again.", ""])
