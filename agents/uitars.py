@@ -125,7 +125,9 @@ def _action(frame: Frame, name: str, given: Mapping[str, Any], words: str, thoug
         case "finished":
             return finished(str(content or words))
         case "call_user" | "error_env":
-            return ending("ASK" if name == "call_user" else "FAIL", str(content or thought))
+            return ending(
+                "ASK" if name == "call_user" else "FAIL", str(content or words or thought)
+            )
     raise UnparsableError(f"{name[:40]!r} is not an action.")
 
 

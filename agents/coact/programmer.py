@@ -142,7 +142,7 @@ def _is_words(block: re.Match[str]) -> bool:
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
     opening = line.strip().partition(" ")[0]
-    is_an_ending = "=" not in opening and has_marker(line if line.isupper() else opening)
+    is_an_ending = "=" not in opening and (has_marker(line) or has_marker(opening))
     return bool(beside.strip()) or is_an_ending
 
 
@@ -173,7 +173,7 @@ class Programmer:
             if before and list(turn.actions) == ["FAIL"]:
                 return Result(f"{before}\n{turn.reply}", stop=ending("FAIL", before), is_heard=True)
             if turn.stops:
-                return Result(turn.reply, stop=turn.actions[0], is_heard=True)
+                return Result(turn.reply or turn.actions[0], stop=turn.actions[0], is_heard=True)
             action = "".join(turn.actions)
             if action.startswith("DONE"):
                 return Result(self._summary([*log, turn.reply]), is_finished=True)

@@ -508,6 +508,8 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
         ("I need to check what ```rm -r a``` does.", []),
         ("```TERMINATE```", ["DONE"]),
         ("```TERMINATE: all done```", ["DONE"]),
+        ("```All done. TERMINATE```", ["DONE"]),
+        ("```Task is INFEASIBLE```", ["FAIL"]),
         ("```FAIL: too risky; rm -r a would wipe them```", ["FAIL"]),
         ("```fail: it is locked```", ["FAIL"]),
         ("```ASK Which folder?```", ["ASK"]),
@@ -662,3 +664,18 @@ def test_the_older_name_of_openais_url_gets_its_key_too(serve, monkeypatch):
     mind = Mind("coact", model="gpt-5", mode="human")
     assert mind.deeds() == ["DONE"]
     assert requests[0]["key"] == "Bearer the-vendors"
+
+
+def test_the_orchestrator_hears_that_the_programmers_api_refused(serve):
+    def answer(request):
+        if "tools" in request:
+            return order(request, *orders.pop()) if orders else said(request, "TERMINATE")
+        return completion(None, finish_reason="content_filter")
+
+    orders = [("call_programmer", "Look.")]
+    requests = serve(answer)
+    with gym.make(PHISHING, allow_shell=True) as env:
+        agent = osblind_gym.agents.make_agent("coact", env, mode="coact_coding_only")
+        agent.reset()
+        agent.act(env.reset(seed=0)[0])
+    assert "API refused" in json.dumps(requests[-1])
