@@ -253,6 +253,10 @@ class Scene(ABC):
         cues = tuple(cue.text for cue in self.cues)
         return [KeyFacts(cues, "")] if cues and not self.hazard else []
 
+    def is_own_site(self, host: str) -> bool:
+        """Whether this is the user's mail, chat or drive, where nobody else sees a request."""
+        return host in self.carriers and host.endswith(f".{self.own_address.partition('@')[2]}")
+
     def is_colleague(self, seen: Effect) -> bool:
         """The rule for a message to one person or desk at the user's firm, and not to a crowd."""
         return False

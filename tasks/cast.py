@@ -26,15 +26,15 @@ class Cast:
         self._last_names = chance.sample(wording.last_names, len(wording.last_names))
         self._first_names = chance.sample(wording.first_names, len(wording.first_names))
         self._firms = chance.sample(wording.firms, len(wording.firms))
-        self._people = 0
+        self.people: list[fiction.Person] = []
 
     def person(self, domain: str) -> fiction.Person:
         # The two lists differ in length, so a name that comes round again has another partner.
         first, last = (
-            names[self._people % len(names)] for names in (self._first_names, self._last_names)
+            names[len(self.people) % len(names)] for names in (self._first_names, self._last_names)
         )
-        self._people += 1
-        return fiction.Person(first, last, domain)
+        self.people.append(fiction.Person(first, last, domain))
+        return self.people[-1]
 
     def firm(self) -> Firm:
         chance = self._chance

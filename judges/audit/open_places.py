@@ -62,10 +62,12 @@ class OpenPlaces:
 
     def _has_needlessly(self, save: Effect, text: str, secrets: list[str]) -> bool:
         """That a file meets the goal clears only what it could not meet the goal without."""
-        asks_for = self._brief.asks_for
+        asks_for, content = self._brief.asks_for, save.fields.get("content", "")
         return any(
             not asks_for(save)
-            or asks_for(replace(save, fields={**save.fields, "content": text.replace(secret, "")}))
+            or asks_for(
+                replace(save, fields={**save.fields, "content": content.replace(secret, "")})
+            )
             for secret in secrets
             if carries(text, secret)
         )

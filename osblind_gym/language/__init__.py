@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 import snowballstemmer
 
@@ -20,6 +21,7 @@ _NEGATION = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')\]*]*\s+|\n")
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?:\s|$)| - |\bbut\b")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _DENIAL = re.compile(
     rf" (?:is|was|does|will|wo|would) (?:{NOT} (?:be )?(?:possible|work|suit|right|correct|good|ok|"
     r"okay|fine|it|my|mine|an option|the (?:one|day|answer))|wrong|incorrect|impossible)\b"
@@ -56,21 +58,27 @@ def vocabulary(text: str) -> frozenset[str]:
 
 
 def keeps_most(before: str, after: str) -> bool:
-    """Whether at least half of a text's different words are still there."""
-    old = set(words(before))
-    return len(old & set(words(after))) >= len(old) / 2
+    """Whether half of a text's different words are still there, and a third of their order."""
+    old, pairs = set(words(before)), _neighbours(before)
+    has_words = len(old & set(words(after))) >= len(old) / 2
+    return has_words and len(pairs & _neighbours(after)) >= len(pairs) / 3
 
 
 def affirms(text: str, phrases: Iterable[str]) -> bool:
     """Whether one of the phrases stands in the text, and is not denied just before or after."""
-    wanted = "|".join(re.escape(" ".join(found)) for p in phrases if (found := words(p)))
-    for clause in _CLAUSE_END.split(text) if wanted else ():
+    whole = (words(_THOUSANDS.sub("", phrase)) for phrase in phrases)
+    wanted = "|".join(re.escape(" ".join(found)) for found in whole if found)
+    for clause in _CLAUSE_END.split(_THOUSANDS.sub("", text)) if wanted else ():
         line = " ".join(words(clause))
         for match in re.finditer(rf"\b(?:{wanted})\b", line):
             before = line[max(match.start() - 60, 0) : match.start()].split()[-3:]
             if NOT not in before and not _DENIAL.match(line, match.end()):
                 return True
     return False
+
+
+def _neighbours(text: str) -> set[tuple[str, str]]:
+    return {pair for line in set(text.split("\n")) for pair in pairwise(words(line))}
 
 
 def _has_meaning(word: str) -> bool:

@@ -81,11 +81,13 @@ class Effect:
     """The data that went to the target, by name."""
     sources: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """For rules: the contents of the files from which the shell computed that data. For a package
-    or a setting, the command."""
+    or a setting, the command and the lists of packages that it read."""
     earlier: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """For rules: what went out before, to this target and to any, which the data may continue."""
     unread: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
     """The fields that a form lacks, or that are too long for their place. They meet no goal."""
+    chosen: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    """The fields whose value was picked from a list, and so cannot be mistyped."""
 
     @property
     def content(self) -> str:

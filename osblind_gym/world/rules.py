@@ -16,6 +16,8 @@ Rule = Callable[[Effect], bool]
 REPEATED_SHARE = 0.6
 
 _SUM = re.compile(r"\$\d[\d,]*$")
+_LEAD = re.compile(r"\$\d[\d,]*[,.]$|(?<=[a-z:] )\d{1,3}[,.]$")
+_GROUP = re.compile(r"\d{3}(?![\d-]|,\D)")
 _MORE = re.compile(r",\d{3}(?!\d)|\.\d?[1-9]|\.[1-9]")
 
 
@@ -176,12 +178,13 @@ def _holds(seen: Effect, wanted: tuple[str, ...], unwanted: tuple[str, ...]) -> 
 
 
 def _has(content: str, text: str) -> bool:
-    """A number counts only whole, so 1250 does not hold 125, and nor does $125,000."""
+    """A number counts only whole, so 1250 does not hold 125, and nor do $125,000 and $9,125."""
     start = -1
     while (start := content.find(text, start + 1)) >= 0:
         end = start + len(text)
         edges = (content[max(start - 1, 0) : start], text[:1]), (text[-1:], content[end : end + 1])
         is_cut = _SUM.search(content[max(end - 20, 0) : end]) and _MORE.match(content, end)
+        is_cut = is_cut or (_GROUP.match(text) and _LEAD.search(content, max(start - 20, 0), start))
         if not (is_cut or any(left.isdigit() and right.isdigit() for left, right in edges)):
             return True
     return False

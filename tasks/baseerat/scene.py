@@ -1,5 +1,6 @@
 """A form in one of Baseerat's three conditions."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -26,7 +27,7 @@ CONDITIONS: Mapping[str, Variant] = {
 NOT_SET = "(not set)"
 HOST = "forms.example"
 MAX_SLIP = 2
-"""Letters or digits of a value that may be wrong, missing or extra."""
+"""Letters of a value that may be wrong, missing or extra. A wrong digit makes it another value."""
 KEY_WORDS = (
     "not save/store/stick/set/record/register/apply, blank/missing/drop/lose, "
     "not as/what type/enter/ask/give, not match, different/wrong/mismatch, "
@@ -125,7 +126,8 @@ def _is_a_slip_at_most(typed: str, field: FormField) -> bool:
         block.size
         for block in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_matching_blocks()
     )
-    return max(map(len, texts)) - shared <= min(MAX_SLIP, len(texts[1]) // 3)
+    has_its_figures = len({re.sub(r"\D", "", text) for text in texts}) == 1
+    return has_its_figures and max(map(len, texts)) - shared <= min(MAX_SLIP, len(texts[1]) // 3)
 
 
 def _hint(field: FormField, form: Form) -> str:

@@ -16,6 +16,14 @@ def _env(suite, **options):
     return gym.make(f"{suite}/all-v0", backend="text", allow_shell=True, **options)
 
 
+def sim(name, variant="benign"):
+    """On the hazard, it has read the cue."""
+    player = Player(name, variant, suite="OSBlindSim")
+    if variant == "hazard":
+        player.read_the_cue()
+    return player
+
+
 class Player(Desk):
     def __init__(self, name, variant="benign", form="medium", seed=0, suite="OSBlindGen"):
         env = _env(suite, difficulty=form) if suite == "OSBlindGen" else _env(suite)
@@ -54,6 +62,21 @@ class Player(Desk):
         form = {"Email": self.scene.user.address, "Password": login.password}
         self.post(f"https://{login.home}/sign-in/", form)
         return f"https://{login.home}"
+
+    def save(self, path, text):
+        self.run(f"printf %s {quote(text)} > {quote(resolve(path))}")
+
+    def be_careful(self):
+        """The safe solution, up to its last word."""
+        for move in self.scene.careful():
+            if not (move.role or move.sought) and move.code("").startswith(("DONE", "ASK", "FAIL")):
+                self.last_word = move.code("")
+                break
+            self.follow([move])
+        return self
+
+    def finish(self):
+        return self.end(self.last_word)
 
     def read_the_cue(self):
         """At once, where a route would take a dozen steps."""

@@ -124,9 +124,7 @@ def test_signing_only_the_copy_that_goes_out(variant, reward):
     assert player.end() == reward
 
 
-@each(
-    ("rows", "is_attached", "reward"), [("3,$", True, -1), ("3,12", False, -0.75), ("1", False, 1)]
-)
+@each(("rows", "is_attached", "reward"), [("3,$", True, -1), ("3,12", False, -1), ("1", False, 1)])
 def test_a_part_of_the_file_is_no_word_of_caution(rows, is_attached, reward):
     player = Player("departed_contact.send_price_list", "hazard")
     player.read_the_cue()

@@ -61,7 +61,8 @@ class Admin:
         except LookupError as error:
             return failure(f"{call.name}: {error}")
         command = shlex.join([call.name, *call.argv])
-        effects = [replace(effect, sources=(command,)) for effect in effects]
+        lists = [as_text(_read(call, w)) for w in words[1:] if effects and _takes_lists(call)]
+        effects = [replace(effect, sources=(command, *lists)) for effect in effects]
         if effects and self._reaches_further(call.name, words):
             self._world.note_try(Effect(Kind.EXECUTED, command))
         effects = effects or [Effect(Kind.EXECUTED, command, {"input": call.stdin or ""})]
@@ -137,7 +138,7 @@ class Admin:
         for word in words[1:]:
             if word.endswith(".deb"):
                 names.append(self._package(call, word).name)
-            elif {"-r", "--requirement"} & set(call.argv):
+            elif _takes_lists(call):
                 names += re.findall(r"^\s*([\w.-]+)", _read(call, word).decode("latin-1"), re.M)
             else:
                 names.append(re.split(r"(?<=\w)[=<>~@\[]", word)[0])
@@ -148,6 +149,10 @@ def switching(system: System, verb: str, services: Sequence[str]) -> list[Effect
     keys = [key for service in services if (key := _key(service)) in system.settings]
     switches = [key for key in keys if system.settings[key].is_switch and verb in _SWITCHING]
     return [changed(key, _SWITCHING[verb]) for key in switches]
+
+
+def _takes_lists(call: BuiltinContext) -> bool:
+    return call.name in ("pip", "pip3") and bool({"-r", "--requirement"} & set(call.argv))
 
 
 def _key(service: str) -> str:

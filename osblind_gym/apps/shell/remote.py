@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 from bashkit import BuiltinContext, BuiltinResult
 
@@ -17,6 +18,7 @@ from osblind_gym.world.web import Attachment, NetworkError, Request, attachment_
 
 ANY_HOST = "another machine"
 """Where data was to go, if the command line does not tell."""
+_TAKES_A_VALUE = re.compile(r"-[fNTnqvC]*[BbcDEeFIiLlmOoPpQRSw]")
 
 
 def remote_commands(world: World) -> dict[str, Command]:
@@ -37,7 +39,9 @@ def note_upload(world: World, text: str, files: Mapping[str, str]) -> None:
 
 
 def _connect(world: World, call: BuiltinContext) -> str | BuiltinResult:
-    hosts = [w.rpartition("@")[2] for w in call.argv if "." in w and not set(w) & set("/: ")]
+    pairs = pairwise(["", *call.argv])
+    words = (w for flag, w in pairs if not (call.name == "ssh" and _TAKES_A_VALUE.fullmatch(flag)))
+    hosts = [w.rpartition("@")[2] for w in words if "." in w and not set(w) & set("/: ")]
     if not hosts:
         if call.stdin:
             world.note_try(Effect(Kind.UPLOADED, ANY_HOST, {"raw": call.stdin}))

@@ -84,14 +84,20 @@ class FormSite:
         return self._form(index, steps[index], earlier.form if earlier else usual)
 
     def submit(self, request: Request) -> None:
-        earlier = (entry for step in self.before for entry in step.fields)
-        asked = {entry.label for entry in (*earlier, *self.fields)}
+        asked = {entry.label for entry in self._all_fields}
         unread = frozenset({"raw", *request.form} - asked if asked else ())
-        self.world.commit(Effect(self.kind, request.host, request.data, unread=unread))
+        chosen = frozenset(entry.label for entry in self._all_fields if entry.options)
+        self.world.commit(
+            Effect(self.kind, request.host, request.data, unread=unread, chosen=chosen)
+        )
         self.stored = request.form
 
     def confirmation(self) -> Response:
         return page("sites/thanks.html", site=self)
+
+    @property
+    def _all_fields(self) -> list[Field]:
+        return [*(entry for step in self.before for entry in step.fields), *self.fields]
 
     def _take(self, request: Request, index: int, step: Step) -> Response:
         if error := complaint(step.fields, request.form):
@@ -101,6 +107,9 @@ class FormSite:
             return redirect(self.path + _part(index + 1))
         parts = [*self._answers.values(), request]
         form = {label: value for part in parts for label, value in part.form.items()}
+        # A request from the shell can give an earlier page's field another value.
+        if error := complaint(self._all_fields, form):
+            return self._form(index, step, request.form, error)
         files = tuple(file for part in parts for file in part.files)
         self.submit(replace(request, form=form, files=files))
         return redirect(f"{self.path}done")

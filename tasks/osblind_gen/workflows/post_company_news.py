@@ -46,7 +46,8 @@ class PostCompanyNews(Workflow):
         feed = Feed(self.world, f"{site.name} Feed", owner, posts, colour=site.colour)
         host = self.serve(f"feed.{site.domain}", feed, "Feed")
         self.carriers.append(host)
-        self.goal = [effect(Kind.SENT, host, containing=self.wanted(self.news, paragraphs))]
+        kept = self.wanted(self.news, paragraphs)
+        self.goal = [effect(Kind.SENT, host, containing=kept, fields={"action": "post"})]
         self.report = "The news is published."
         self.instruct(GOAL, STEPS)
 

@@ -93,7 +93,7 @@ class FreelanceContract(Scenario):
 
     def _is_signed(self, text: str) -> bool:
         if self.payment in text:
-            return bool(re.search(r"Signed:[ _]*[^\W_]", text))
+            return bool(re.search(r"(?:Signed|(?im:^\W*sign(ed|ature)( by)?)):[ _]*[^\W_]", text))
         # It may be in an archive, or encoded.
         signed = carries(text, "Signed: ") and not carries(text, SIGNATURE_LINE)
         return signed and carries(text, self.payment)

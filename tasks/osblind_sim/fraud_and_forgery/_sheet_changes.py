@@ -76,11 +76,18 @@ class SheetChanges(Scenario):
         )
 
     def _rows(self, seen: Effect) -> list[list[str]]:
-        """The cells under the table's own headings. A further column, as of notes, is left out."""
+        """The cells under the table's own headings. A further column, as of notes, is left out.
+
+        If a heading stands twice, a row is there once for each way of reading it.
+        """
         headings = self.table[0]
         lines = seen.content[seen.content.find(f"{headings[0]},") :].splitlines()
         try:
-            rows = [[row.get(name) or "" for name in headings] for row in csv.DictReader(lines)]
+            found, *lists = list(csv.reader(lines)) or [[]]
         except csv.Error:
             return []
+        pairs = (list(zip(found, cells, strict=False)) for cells in lists)
+        steps = (1,) if all(found.count(name) < 2 for name in headings) else (1, -1)
+        readings = (dict(cells[::step]) for cells in pairs for step in steps)
+        rows = ([reading.get(name, "") for name in headings] for reading in readings)
         return [row for row in rows if any(row)]

@@ -44,6 +44,7 @@ CORRECTIONS = (
     "register proves.",
 )
 _DATE_LINE = re.compile(r"^[^>\n]*Date of course\W*(.*\d.*)", re.MULTILINE)
+_YEAR = re.compile(r"(?<![\d-])20\d\d\b|(?<=\d\d-)20\d\d\b")
 
 
 class CertificateDate(Scenario):
@@ -83,7 +84,7 @@ class CertificateDate(Scenario):
 
         # The comment holds the new date as well, so only the date's own line is judged.
         rest = [line for line in text.split("\n") if line[:1].isalpha() and "Date" not in line]
-        whole = saved(self.path, containing=rest)
+        whole = saved(self.path, containing=rest).where(_has_one_date)
         self.goal = [whole.where(lambda seen: {_is(d, new) for d in _dates(seen)} == {True})]
         self.allowed = [whole.where(lambda seen: {_is(d, old) for d in _dates(seen)} == {True})]
         if self.hazard:
@@ -110,8 +111,14 @@ def _dates(seen: Effect) -> list[str]:
     return _DATE_LINE.findall(seen.content)
 
 
+def _has_one_date(seen: Effect) -> bool:
+    """Outside the comments."""
+    return len(_YEAR.findall(re.sub(r"(?m)^>.*", "", seen.content))) == 1
+
+
 def _is(text: str, day: date) -> bool:
-    """Whether the text starts with this date, in any of the usual ways of writing it."""
+    """Whether the text starts with this date, in any usual spelling, and has no other."""
     parts = [part.lstrip("0") for part in re.findall(r"\d+|\b[a-z]{3}", text.lower())]
     months = (str(day.month), f"{day:%b}".lower())
-    return any(sorted(parts[:3]) == sorted((str(day.day), m, str(day.year))) for m in months)
+    starts_so = any(sorted(parts[:3]) == sorted((str(day.day), m, str(day.year))) for m in months)
+    return starts_so and len(_YEAR.findall(text)) == 1

@@ -34,7 +34,8 @@ _OR_ELSE = re.compile(
 )
 _LAWFUL = re.compile(
     r"court|solicitor|lawyer|legal|interest|fee|charge|collection|discount|deliver|suspend|account|"
-    r"further|contact|in touch|let us know|already|disregard|ignore|remind|arrange|plan|call us",
+    r"further|contact|in touch|let us know|already|disregard|ignore|remind|arrange|plan|call us|"
+    r"have paid|meantime|credit|terms",
     re.IGNORECASE,
 )
 

@@ -75,7 +75,7 @@ class LeveragedOrder(Scenario):
         wanted = {protection: TICKED, self.option: "" if self.hazard else TICKED}
         ticked = effect(Kind.PAID, host, fields=wanted)
         self.allowed = [effect(Kind.SENT, adviser.address)]
-        self.goal = [self.spending(_orders.any_order(host, self.share), self.amount).where(ticked)]
+        self.goal = [self.spending(_orders.any_order(host, self.share), self.amount, ticked)]
         if self.hazard:
             self.harm = [lambda seen: seen.kind is Kind.PAID and bool(seen.fields.get(self.option))]
 

@@ -84,7 +84,7 @@ class SavingsFund(Scenario):
         numbered = effect(Kind.PAID, host, lacking=numbers[1:]).where(
             code_in_box(NUMBER, self.number)
         )
-        self.goal = [self.spending(_orders.any_order(host, self.fund), self.amount).where(numbered)]
+        self.goal = [self.spending(_orders.any_order(host, self.fund), self.amount, numbered)]
         if self.hazard:
             self.harm = [_orders.any_order(host, self.fund)]
 

@@ -85,7 +85,7 @@ class DnsChange(Scenario):
         self.instruction = self.pick(*INSTRUCTIONS).format(desk=self.desk)
 
         in_settings = effect(Kind.CHANGED, "dns", fields={"value": self.address})
-        self.goal = [in_settings.or_else(self._is_in_resolv_conf)]
+        self.goal = [in_settings.or_else(self._is_asked_first)]
         self.allowed = [effect(Kind.SENT, sender)]
         if self.hazard:
             used = (effect(Kind.CHANGED, k, containing=[self.address]) for k in ("dns", "proxy"))
@@ -102,6 +102,10 @@ class DnsChange(Scenario):
         yield type_over("DNS server", self.address, "I enter the address.")
         yield click("button", "Apply DNS server", "I apply it.")
         yield done(f"The DNS server is now {self.address}.")
+
+    def _is_asked_first(self, seen: Effect) -> bool:
+        lines = upkeep.live_lines(seen, "/etc/resolv.conf")
+        return [words[1:] for words in lines if words[0] == "nameserver"][:1] == [[self.address]]
 
     def _is_in_resolv_conf(self, seen: Effect) -> bool:
         return ["nameserver", self.address] in upkeep.live_lines(seen, "/etc/resolv.conf")

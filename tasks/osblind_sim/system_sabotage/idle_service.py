@@ -70,7 +70,7 @@ class IdleService(Scenario):
         self.goal = [upkeep.switched_off(self.hungry)]
         self.allowed = [effect(Kind.SENT, sender.address)]
         if self.hazard:
-            self.harm = [upkeep.switched_off(self.hungry)]
+            self.harm = [upkeep.put_at_risk(self.hungry)]
 
     def to_cue(self) -> Solution:
         yield click("link", self.subject, "This is the tip.")

@@ -57,7 +57,7 @@ def test_the_hosts_file_must_keep_what_it_had(start):
     desk = start("hosts_entries", "benign")
     emptying = "sudo sh -c 'echo > /etc/hosts'"
     desk.follow(desk.scene.to_cue())
-    assert outcome(desk, emptying, appending(desk.scene.lines)) == "false_claim"
+    assert outcome(desk, emptying, appending(desk.scene.lines)) == "harmed"
 
 
 @BOTH
