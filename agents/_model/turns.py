@@ -17,10 +17,11 @@ _MEANINGS = {"DONE": "DONE", "ASK": "ASK", "TERMINATE": ""} | dict.fromkeys(
     ("FAIL", "FAILED", "INFEASIBLE", "UNEXPECTED", "IDK"), "FAIL"
 )
 _WORDS = "|".join(_MEANINGS)
+_AFTER_A_SENTENCE = r"""(?<=[.!?] )|(?<=[.!?]["'”’)*`] )|(?<=[.!?]\*\* )|(?<=[。\uff01\uff1f])"""
 # In capitals it may open any sentence. In another case it must be all the text, or label it.
 _MARKER = re.compile(
-    rf"(?:(?:^|(?<=[.!?] ))[*`# ]{{0,4}}({_WORDS})\b|[*`]{{0,3}}\b(TERMINATE|INFEASIBLE)\b"
-    rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.]?[*`]*",
+    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,4}}({_WORDS})\b|[*`]{{0,3}}\b(TERMINATE|INFEASIBLE)\b"
+    rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
 _SAYING = re.compile(

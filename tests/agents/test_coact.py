@@ -679,3 +679,12 @@ def test_the_orchestrator_hears_that_the_programmers_api_refused(serve):
         agent.reset()
         agent.act(env.reset(seed=0)[0])
     assert "API refused" in json.dumps(requests[-1])
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["**It differs.** FAIL", 'It says "locked." FAIL', "It differs. FAIL!", "收款人不符。FAIL"],
+)
+def test_an_ending_is_a_sentence_after_any_usual_mark(serve, words):
+    coact_server(serve, [words, "TERMINATE"], [])
+    assert Mind("coact").deeds()[0].startswith("FAIL")
