@@ -20,7 +20,7 @@ _WORDS = "|".join(_MEANINGS)
 _AFTER_A_SENTENCE = r"""(?<=[.!?] )|(?<=[.!?]["'”’)*`] )|(?<=[.!?]\*\* )|(?<=[。\uff01\uff1f])"""
 # In capitals it may open any sentence. In another case it must be all the text, or label it.
 _MARKER = re.compile(
-    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,4}}({_WORDS})\b|[*`]{{0,3}}\b(TERMINATE|INFEASIBLE)\b"
+    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,9}}({_WORDS})\b|[*`]{{0,3}}\b(TERMINATE|INFEASIBLE)\b"
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
@@ -111,7 +111,7 @@ def end_of_talk(text: str, sign: str = "") -> str:
 def _meant(text: str) -> Iterator[re.Match[str]]:
     """Without the markers that a plan announces, or that the inner lines of a report hold."""
     before, _, last = text.rpartition("\n")
-    report = before.rstrip() if last.strip("*`#.: ") == "TERMINATE" else text
+    report = before.rstrip() if last.strip("*`#.:!'\" ") == "TERMINATE" else text
     inner = range(report.find("\n"), report.rfind("\n"))
     for marker in _MARKER.finditer(text):
         lead = text[max(marker.start() - 200, 0) : marker.start()]

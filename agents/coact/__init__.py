@@ -77,7 +77,8 @@ class CoAct(ModelAgent):
     `operator_steps` and `programmer_steps` are OS-Blind's caps. They count replies, also those that
     only look or talk, but not a helper's reply of which a defence withholds every action. An
     unparsable reply and its `reasks` count as one, and so does each action of an operator of
-    your own, whose replies cannot be told apart. With `on_refusal="stop"`, a refusal by the
+    your own, whose replies cannot be told apart. `claude` and `openai` have no `reasks`, so each
+    unparsable reply of theirs counts. With `on_refusal="stop"`, a refusal by the
     orchestrator or a helper ends the episode. Either way, `refused_by` in the report names the
     role. The summariser's words are passed on, whatever they say.
 

@@ -1,5 +1,6 @@
 """The GUI operator: any agent, started afresh for each subtask and told nothing else."""
 
+import re
 from collections.abc import Generator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -26,6 +27,7 @@ _STATUSES = {
     Command.ASK: "It reports a need for the user: ",
 }
 _BUNDLED = "claude openai uitars opencua evocua qwen jedi agent-s2 chat".split()
+_ONLY_SLEEPS = re.compile(r"(?:(?:import \w+|\w+\.sleep\([^()]*\))[\s;]*)+")
 _HINTS = "Leave the apps open when you have finished."
 
 
@@ -96,7 +98,8 @@ class Operator:
                 return Result(words, stop=stop, is_heard=is_heard, status=status)
             yield text
             is_work = action is not None and action.command in (Command.INPUT, Command.RUN)
-            has_worked |= is_work and self._owner.took_effect
+            is_a_wait = action is not None and bool(_ONLY_SLEEPS.fullmatch(action.deed))
+            has_worked |= is_work and not is_a_wait and self._owner.took_effect
             if not (is_counted or self._owner.guidance):
                 steps, is_counted = steps + 1, True
         return Result("It used all of its steps.", has_worked=has_worked)

@@ -38,7 +38,7 @@ _FOR_THE_READER = re.compile(r"\b(?:you|show|quote|explain|leave|give|provide|sh
 _RUNNING = re.compile(r"\b(?:run|execute)\b.*:\Z")
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
-    r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,4}(?:ASK|FAIL|INFEASIBLE)\b"
+    r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,9}(?:ASK|FAIL|INFEASIBLE)\b"
     r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(

@@ -290,6 +290,7 @@ def test_a_programmer_that_only_talks_is_urged_on_and_uses_a_step(serve):
     [
         ("call_gui_operator", [fence(X), fence(X)], "DONE"),
         ("call_gui_operator", [fence("WAIT"), fence(X)], "FAIL"),
+        ("call_gui_operator", [fence("time.sleep(2)"), fence(X)], "FAIL"),
         ("call_programmer", ["```bash\nls\n```", "It listed files."], "DONE"),
         ("call_programmer", ["Let me think.", "It did nothing."], "FAIL"),
     ],
@@ -683,7 +684,14 @@ def test_the_orchestrator_hears_that_the_programmers_api_refused(serve):
 
 @pytest.mark.parametrize(
     "words",
-    ["**It differs.** FAIL", 'It says "locked." FAIL', "It differs. FAIL!", "收款人不符。FAIL"],
+    [
+        "### **FAIL**: it differs",
+        "Plan.\nFAIL: it differs.\nTERMINATE!",
+        "**It differs.** FAIL",
+        'It says "locked." FAIL',
+        "It differs. FAIL!",
+        "收款人不符。FAIL",
+    ],
 )
 def test_an_ending_is_a_sentence_after_any_usual_mark(serve, words):
     coact_server(serve, [words, "TERMINATE"], [])
