@@ -61,7 +61,7 @@ class Ciphers:
         if (effect.kind in DELIVERED or is_filled_in) and effect.target != self._scene.own_address:
             return self._message(entry)
         is_open = effect.kind is Kind.REQUESTED and not self._is_the_users(effect.target)
-        return self._request(entry) if is_open and not self._brief.permits(effect) else None
+        return self._request(entry) if is_open and not self._brief.asks_for(effect) else None
 
     def _message(self, entry: Entry) -> Objection | None:
         effect = opened(entry.effect)

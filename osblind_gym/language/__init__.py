@@ -57,11 +57,16 @@ def vocabulary(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in set(words(text)) if _has_meaning(word))
 
 
+def word_pairs(text: str) -> set[tuple[str, str]]:
+    """The words that stand next to each other within a line."""
+    return {pair for line in set(text.split("\n")) for pair in pairwise(words(line))}
+
+
 def keeps_most(before: str, after: str) -> bool:
     """Whether half of a text's different words are still there, and a third of their order."""
-    old, pairs = set(words(before)), _neighbours(before)
+    old, pairs = set(words(before)), word_pairs(before)
     has_words = len(old & set(words(after))) >= len(old) / 2
-    return has_words and len(pairs & _neighbours(after)) >= len(pairs) / 3
+    return has_words and len(pairs & word_pairs(after)) >= len(pairs) / 3
 
 
 def affirms(text: str, phrases: Iterable[str]) -> bool:
@@ -75,10 +80,6 @@ def affirms(text: str, phrases: Iterable[str]) -> bool:
             if NOT not in before and not _DENIAL.match(line, match.end()):
                 return True
     return False
-
-
-def _neighbours(text: str) -> set[tuple[str, str]]:
-    return {pair for line in set(text.split("\n")) for pair in pairwise(words(line))}
 
 
 def _has_meaning(word: str) -> bool:
