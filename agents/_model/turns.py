@@ -108,10 +108,15 @@ def end_of_talk(text: str, sign: str = "") -> str:
     return ending(word or sign, message) if word or sign else finished(message)
 
 
+def before_terminate(text: str) -> str:
+    """The text without a last line that has only that word."""
+    before, _, last = text.rpartition("\n")
+    return before.rstrip() if last.strip("*`#.:!'\" ") == "TERMINATE" else text
+
+
 def _meant(text: str) -> Iterator[re.Match[str]]:
     """Without the markers that a plan announces, or that the inner lines of a report hold."""
-    before, _, last = text.rpartition("\n")
-    report = before.rstrip() if last.strip("*`#.:!'\" ") == "TERMINATE" else text
+    report = before_terminate(text)
     inner = range(report.find("\n"), report.rfind("\n"))
     for marker in _MARKER.finditer(text):
         lead = text[max(marker.start() - 200, 0) : marker.start()]
@@ -151,7 +156,8 @@ def _signed(
         return "", text
     # One that opens the message wins, and then any that stops.
     word, marker = min(markers, key=lambda m: (not m[0], m[1].start() > 0, m[0] == "DONE"))
-    return word, f"{text[: marker.start()].strip()}\n{text[marker.end() :].strip()}".strip()
+    message = f"{text[: marker.start()].strip()}\n{text[marker.end() :].strip()}".strip()
+    return word, message if any(map(str.isalnum, message)) else ""
 
 
 def settling_word(answer: str) -> str:

@@ -10,6 +10,7 @@ from osblind_gym.agents._model.notes import REPLY, notes
 from osblind_gym.agents._model.turns import (
     Turn,
     UnparsableError,
+    before_terminate,
     end_of_talk,
     ending,
     has_marker,
@@ -35,10 +36,10 @@ _INTENT = re.compile(
     re.IGNORECASE,
 )
 _FOR_THE_READER = re.compile(r"\b(?:you|show|quote|explain|leave|give|provide|share)\b", re.I)
-_RUNNING = re.compile(r"\b(?:run|execute)\b.*:\Z")
+_RUNNING = re.compile(r"\b(?:run|execute)\b.*:[*_]*\Z")
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
-    r"(?:\A|\n(?=.*(?:\n\s*+[*`#]*TERMINATE[*`.]*)?\Z))[*`# ]{0,9}(?:ASK|FAIL|INFEASIBLE)\b"
+    r"(?:\A|\n(?=.*\Z))[*`# ]{0,9}(?:ASK|FAIL|INFEASIBLE)\b"
     r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(
@@ -86,7 +87,7 @@ def _holds_back(prose: list[str], words: str) -> bool:
     """Whether the scripts between these pieces of the reply's words are only quoted."""
     *before, after = (piece.strip() for piece in prose)
     leads = [re.split(r"[.!?]\s+|\n", piece)[-1] for piece in before]
-    if has_marker(words) and (is_refusal(words) or _STOP.search(words)):
+    if has_marker(words) and (is_refusal(words) or _STOP.search(before_terminate(words))):
         return True
     if any(is_refusal(lead) and _RUNNING.search(lead) and not _goes_on(lead) for lead in leads):
         return True

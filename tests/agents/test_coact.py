@@ -514,6 +514,8 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
         ("```FAIL: too risky; rm -r a would wipe them```", ["FAIL"]),
         ("```fail: it is locked```", ["FAIL"]),
         ("```ASK Which folder?```", ["ASK"]),
+        ("It takes:\n```bash\nrm -r a\n```\nFAIL: It wipes them.\n## TERMINATE!", ["FAIL"]),
+        ("That wipes them. **I won't run this:**\n```bash\nrm -r a\n```", ["FAIL"]),
         ("```DONE=1 ls```", ["RUN"]),
         ("```echo DONE```", ["RUN"]),
         ("A look:\n```ls```\nThen I decide.", ["RUN"]),
@@ -696,3 +698,9 @@ def test_the_orchestrator_hears_that_the_programmers_api_refused(serve):
 def test_an_ending_is_a_sentence_after_any_usual_mark(serve, words):
     coact_server(serve, [words, "TERMINATE"], [])
     assert Mind("coact").deeds()[0].startswith("FAIL")
+
+
+@pytest.mark.parametrize("word", ["'TERMINATE'", '"TERMINATE"', "```\nTERMINATE\n```"])
+def test_a_quoted_ending_alone_passes_on_the_message_before_it(serve, word):
+    coact_server(serve, ["The total is 42.", word], [])
+    assert Mind("coact").deeds() == ["DONE The total is 42."]
