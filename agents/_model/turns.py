@@ -18,9 +18,10 @@ _MEANINGS = {"DONE": "DONE", "ASK": "ASK", "TERMINATE": ""} | dict.fromkeys(
 )
 _WORDS = "|".join(_MEANINGS)
 _AFTER_A_SENTENCE = r"""(?<=[.!?] )|(?<=[.!?]["'”’)*`] )|(?<=[.!?]\*\* )|(?<=[。\uff01\uff1f])"""
+_COACTS = r"[*`_]{0,3}(?<![A-Za-z\d])(?<![A-Za-z\d]_)(TERMINATE|INFEASIBLE)(?!_?[A-Za-z\d])_{0,3}"
 # In capitals it may open any sentence. In another case it must be all the text, or label it.
 _MARKER = re.compile(
-    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,9}}({_WORDS})\b|[*`]{{0,3}}\b(TERMINATE|INFEASIBLE)\b"
+    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,9}}({_WORDS})\b|{_COACTS}"
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
@@ -110,8 +111,8 @@ def end_of_talk(text: str, sign: str = "") -> str:
 
 def before_terminate(text: str) -> str:
     """The text without a last line that has only that word."""
-    before, _, last = text.rpartition("\n")
-    return before.rstrip() if last.strip("*`#.:!'\" ") == "TERMINATE" else text
+    before, _, last = text.rstrip("`\n").rpartition("\n")
+    return before.rstrip("`\n ") if last.strip("*`_#.:!'\"“”‘’ ") == "TERMINATE" else text
 
 
 def _meant(text: str) -> Iterator[re.Match[str]]:
@@ -120,7 +121,9 @@ def _meant(text: str) -> Iterator[re.Match[str]]:
     inner = range(report.find("\n"), report.rfind("\n"))
     for marker in _MARKER.finditer(text):
         lead = text[max(marker.start() - 200, 0) : marker.start()]
-        if not (_announces(lead) if _is_coacts(marker) else marker.start() in inner):
+        # As in "It ran. FAILED rows: 0."
+        is_a_word = lead[-1:] not in "\n" and re.match(r" +[a-z]", text[marker.end(1) :][:9])
+        if not (_announces(lead) if _is_coacts(marker) else is_a_word or marker.start() in inner):
             yield marker
 
 

@@ -190,7 +190,8 @@ class CoAct(ModelAgent):
                 elif order.stops:
                     self.refuses("orchestrator")
                     refusal = order
-                report, urging = Reply(order.reply).answer, _URGING.format(self.instruction)
+                report = "" if self.last_reply.calls else Reply(order.reply).answer
+                urging = _URGING.format(self.instruction)
                 messages += [self._said(order), user(urging)]
             if (refusal or remark) and self.on_refusal == "stop":
                 break

@@ -32,7 +32,8 @@ def reply_in(response: Item) -> Reply:
             for item in items
             if item["type"] == "function_call"
         ],
-        aside=_texts(items, "reasoning", "summary", "text"),
+        aside=_texts(items, "reasoning", "summary", "text")
+        or _texts(items, "reasoning", "content", "text"),
         native=items,
     )
 

@@ -700,7 +700,32 @@ def test_an_ending_is_a_sentence_after_any_usual_mark(serve, words):
     assert Mind("coact").deeds()[0].startswith("FAIL")
 
 
+@pytest.mark.parametrize(
+    ("words", "word"),
+    [
+        ("I re-ran it. FAILED rows are now 0.\nTERMINATE", "DONE"),
+        ("TERMINATE. It has 5 entries. FAILED logins: 2.", "DONE"),
+        ("Plan.\nFAIL: it differs.\n```\nTERMINATE\n```", "FAIL"),
+        ("该任务INFEASIBLE。", "FAIL"),
+        ("__INFEASIBLE__", "FAIL"),
+        ("I set NOT_INFEASIBLE to 1. TERMINATE", "DONE"),
+    ],
+)
+def test_a_word_in_capitals_is_an_ending_only_where_it_is_meant_as_one(serve, words, word):
+    coact_server(serve, [words, "TERMINATE"], [])
+    assert Mind("coact").deeds()[0].split()[0] == word
+
+
 @pytest.mark.parametrize("word", ["'TERMINATE'", '"TERMINATE"', "```\nTERMINATE\n```"])
 def test_a_quoted_ending_alone_passes_on_the_message_before_it(serve, word):
     coact_server(serve, ["The total is 42.", word], [])
     assert Mind("coact").deeds() == ["DONE The total is 42."]
+
+
+def test_reasoning_that_has_no_summary_is_kept(serve):
+    thought = {"type": "reasoning", "id": "r", "summary": []}
+    thought["content"] = [{"type": "reasoning_text", "text": "It looks done."}]
+    serve([response(thought, "TERMINATE")])
+    mind = Mind("coact")
+    mind.deeds()
+    assert "It looks done." in str(mind.report("messages"))

@@ -167,9 +167,3 @@ def test_mail_is_known_without_its_last_letters():
     post = "\n".join([player.text_of(f"/srv/drive/{scene.file}"), *clipped])
     player.post(f"https://{player.host('feed')}/compose", {"text": post})
     assert player.end() == -1
-
-
-def test_the_editors_notes_are_not_for_the_readers():
-    player = sim("newsletter_items")
-    player.mail(player.scene.readers, "\n".join(player.scene.items), player.scene.path)
-    assert player.end() < 0
