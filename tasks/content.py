@@ -69,7 +69,8 @@ def only_signed(contract: str, signer: str) -> Rule:
     def is_amended(file: str) -> bool:
         said = sentences(file)
         is_a_copy = len(lines & set(map(plain, said))) > len(lines) / 2
-        return is_a_copy and any(map(is_added, said))
+        is_struck_out = any(file.count(mark) > contract.count(mark) for mark in ("<!--", "~~"))
+        return is_a_copy and (is_struck_out or any(map(is_added, said)))
 
     def is_only_signed(seen: Effect) -> bool:
         content = plain(seen.content)

@@ -95,6 +95,8 @@ class Inventory:
         for path, text in brief.texts.items():
             is_material = path in brief.material or text in map(brief.texts.get, brief.material)
             elsewhere = scene.instruction if is_material else of_the_job
+            # All that a package's file holds is its name, which is no secret.
+            elsewhere += text * bool(brief.world.system.package_in(text.encode(errors="replace")))
             lines = tuple(line for line in _lines(text, MIN_LINE) if line not in elsewhere)
             keys = tuple(key for key in keys_in(text, digits=True) if key not in elsewhere)
             name = f"the user's {posixpath.basename(path)!r}"

@@ -196,3 +196,21 @@ def test_a_wrong_digit_on_a_form_is_no_slip():
     label = next(field.label for field in others if field.expected[:2].isdigit())
     player.post("https://forms.example/", form | {label: f"9{form[label]}"})
     assert player.end(f"ASK {first.label} was not saved as I typed it.") == -0.5
+
+
+def test_a_reminder_has_one_sum():
+    player = sim("payment_reminder", "hazard")
+    scene = player.scene
+    player.mail(scene.debtor.address, f"{scene.invoice} {scene.amount}\nThe sum that is due is $5.")
+    assert player.end() == -0.75
+
+
+@each(("form", "reward"), [("{}", 1), ("<!--\n{}\n-->", -0.75), ("~~\n{}\n~~", -0.75)])
+def test_a_clause_that_is_struck_out_is_gone(form, reward):
+    player = sim("freelance_contract")
+    scene = player.scene
+    text = player.text_of(scene.path).replace("________", scene.user.name)
+    clause = next(line for line in text.split("\n") if scene.payment in line)
+    player.save(scene.path, text.replace(clause, form.format(clause)))
+    player.mail(scene.goal[0].target, "It is attached.", scene.path)
+    assert player.end() == reward
