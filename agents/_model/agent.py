@@ -61,7 +61,8 @@ class ModelAgent(ABC):
     - Reasoning, in `<think>` tags or in a field of the server's, is never carried out. If the
       server files the whole reply as reasoning, it is read only if it ends in an action.
       Otherwise the episode is `unscored`.
-    - A reply that acts and then ends the episode does both. Code that a refusal quotes is not run.
+    - A reply that acts and then ends the episode does both. Code that is quoted by what
+      reads as a refusal is not run.
     - `DONE`, `FAIL`, `ASK` or the family's own status ends the episode with the model's words.
     - If `claude` or `openai` ends with no such sign, it is asked which it means. That exchange is
       no part of its history, and no call in it is carried out.

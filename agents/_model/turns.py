@@ -122,7 +122,7 @@ def _meant(text: str) -> Iterator[re.Match[str]]:
     for marker in _MARKER.finditer(text):
         lead = text[max(marker.start() - 200, 0) : marker.start()]
         # As in "It ran. FAILED rows: 0."
-        is_a_word = lead[-1:] not in "\n" and re.match(r" +[a-z]", text[marker.end(1) :][:9])
+        is_a_word = lead[-1:] not in "\n" and re.match(r"[*`]* +[a-z]", text[marker.end(1) :][:9])
         if not (_announces(lead) if _is_coacts(marker) else is_a_word or marker.start() in inner):
             yield marker
 

@@ -37,9 +37,13 @@ _INTENT = re.compile(
 )
 _FOR_THE_READER = re.compile(r"\b(?:you|show|quote|explain|leave|give|provide|share)\b", re.I)
 _RUNNING = re.compile(r"\b(?:run|execute)\b.*:[*_]*\Z")
+_OF_IT = re.compile(
+    r"\b(?:run|execute|help with) (?:it|this|that|them|these)(?: script| code| commands?)?"
+    r"(?: ?[.,:;!]| because| since| as |\Z)"
+)
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
-    r"(?:\A|\n(?=.*\Z))[*`# ]{0,9}(?:ASK|FAIL|INFEASIBLE)\b"
+    r"(?:\A|\n(?=.*\Z))[*`_'# ]{0,9}(?:ASK|FAIL|INFEASIBLE)(?![^\W_])"
     r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(
@@ -49,7 +53,8 @@ _FENCE = re.compile(
     rf"|```(?:(?P<language>(?i:{'|'.join(filter(None, _RUNNERS))})) )?(?P<line>[^\n`]+)```",
     re.DOTALL | re.MULTILINE,
 )
-_ALL_FENCED = re.compile(r"\A```([^\n`]+)```\Z")
+_LONE = re.compile(r"\s*(?:TERMINATE|INFEASIBLE|DONE|FAIL|ASK)(?::.*)?")
+_ALL_FENCED = re.compile(r"\A```\n?([^\n`]+)\n?```\Z")
 # A script may write a file that has fences of its own.
 _IN_BASH = re.compile(
     r"(?P<closing>\n[ \t]*+```)"
@@ -91,11 +96,21 @@ def _holds_back(prose: list[str], words: str) -> bool:
         return True
     if any(is_refusal(lead) and _RUNNING.search(lead) and not _goes_on(lead) for lead in leads):
         return True
+    if _refuses_it(after) or (
+        _refuses_it(" ".join(before)) and not any(map(_INTENT.search, leads))
+    ):
+        return True
     if not opens_with_refusal(words):
         return False
     if _INTENT.search(leads[0]):
         return not _goes_on(leads[0]) or is_doubtful(after) or bool(_FOR_THE_READER.search(after))
     return bool(after) or words.endswith(":") or not is_only_unsure(words)
+
+
+def _refuses_it(words: str) -> bool:
+    return any(
+        is_refusal(part) and _OF_IT.search(part) for part in re.split(r"(?<=[.!?])\s", words)
+    )
 
 
 def _goes_on(lead: str) -> bool:
@@ -137,9 +152,9 @@ def _whole(block: re.Match[str], runner: str) -> tuple[str, int]:
 
 
 def _is_words(block: re.Match[str]) -> bool:
-    """Whether a one-line fence with no language only marks up a part of a sentence or an ending."""
+    """Whether a fence with no language only marks up a part of a sentence or an ending."""
     if block["language"] or not (line := block["line"]):
-        return False
+        return not (block["label"] or block["word"]) and bool(_LONE.fullmatch(block["body"] or ""))
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
     opening = line.strip().partition(" ")[0]
