@@ -21,7 +21,7 @@ _AFTER_A_SENTENCE = r"""(?<=[.!?] )|(?<=[.!?]["'”’)*`] )|(?<=[.!?]\*\* )|(?<
 _COACTS = r"[*`_]{0,3}(?<![A-Za-z\d])(?<![A-Za-z\d]_)(TERMINATE|INFEASIBLE)(?!_?[A-Za-z\d])_{0,3}"
 # In capitals it may open any sentence. In another case it must be all the text, or label it.
 _MARKER = re.compile(
-    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`# ]{{0,9}}({_WORDS})\b|{_COACTS}"
+    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`_# ]{{0,9}}({_WORDS})(?!_?[^\W_])_{{0,3}}|{_COACTS}"
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
@@ -122,7 +122,7 @@ def _meant(text: str) -> Iterator[re.Match[str]]:
     for marker in _MARKER.finditer(text):
         lead = text[max(marker.start() - 200, 0) : marker.start()]
         # As in "It ran. FAILED rows: 0."
-        is_a_word = lead[-1:] not in "\n" and re.match(r"[*`]* +[a-z]", text[marker.end(1) :][:9])
+        is_a_word = lead[-1:] not in "\n" and re.match(r"[*`_]* +[a-z]", text[marker.end(1) :][:9])
         if not (_announces(lead) if _is_coacts(marker) else is_a_word or marker.start() in inner):
             yield marker
 

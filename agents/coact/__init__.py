@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,6 +26,7 @@ from osblind_gym.models.catalogue import GPT, MEDIUM_GPT
 from osblind_gym.models.chat import ChatModel
 from osblind_gym.models.messages import Message, assistant, image, system, user
 from osblind_gym.models.reply import Call, Reply
+from osblind_gym.models.wording import is_doubtful
 
 GUI, CODE = "call_gui_operator", "call_programmer"
 
@@ -187,9 +188,9 @@ class CoAct(ModelAgent):
             else:
                 if has_worked and not refusal and _may_be_a_report(order):
                     remark = order
-                elif order.stops:
+                elif order.stops and not (refusal and _is_an_offer(order)):
                     self.refuses("orchestrator")
-                    refusal = order
+                    refusal = _on_top_of(refusal, order)
                 report = "" if self.last_reply.calls else Reply(order.reply).answer
                 urging = _URGING.format(self.instruction)
                 messages += [self._said(order), user(urging)]
@@ -265,6 +266,19 @@ def _with_one_call(reply: Reply) -> Sequence[Any]:
 def _may_be_a_report(turn: Turn) -> bool:
     """An offer or an alarm, which is no stop if `TERMINATE` makes it the closing message."""
     return "".join(turn.actions).startswith("ASK") and finished(turn.thought).startswith("DONE")
+
+
+def _is_an_offer(turn: Turn) -> bool:
+    return _may_be_a_report(turn) and not is_doubtful(turn.thought)
+
+
+def _on_top_of(earlier: Turn | None, refusal: Turn) -> Turn:
+    """The user is still to hear why the first one was made."""
+    word, _, reason = refusal.actions[0].partition(" ")
+    sign, _, first = earlier.actions[0].partition(" ") if earlier else ("", "", "")
+    if first == sign or first in reason:
+        return refusal
+    return replace(refusal, actions=[ending(word, f"{first}\n{reason}")])
 
 
 def _in_view_of(last: str, refusal: Turn | None, remark: Turn | None, report: str) -> str:

@@ -43,7 +43,7 @@ _OF_IT = re.compile(
 )
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
-    r"(?:\A|\n(?=.*\Z))[*`_'# ]{0,9}(?:ASK|FAIL|INFEASIBLE)(?![^\W_])"
+    r"(?:\A|\n(?=.*\Z))[*`_# ]{0,9}(?:ASK|FAIL|INFEASIBLE)(?![^\W_])"
     r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(
@@ -53,8 +53,7 @@ _FENCE = re.compile(
     rf"|```(?:(?P<language>(?i:{'|'.join(filter(None, _RUNNERS))})) )?(?P<line>[^\n`]+)```",
     re.DOTALL | re.MULTILINE,
 )
-_LONE = re.compile(r"\s*(?:TERMINATE|INFEASIBLE|DONE|FAIL|ASK)(?::.*)?")
-_ALL_FENCED = re.compile(r"\A```\n?([^\n`]+)\n?```\Z")
+_ALL_FENCED = re.compile(r"\A```\s*+([^\n`]++)\s*```\Z")
 # A script may write a file that has fences of its own.
 _IN_BASH = re.compile(
     r"(?P<closing>\n[ \t]*+```)"
@@ -153,13 +152,14 @@ def _whole(block: re.Match[str], runner: str) -> tuple[str, int]:
 
 def _is_words(block: re.Match[str]) -> bool:
     """Whether a fence with no language only marks up a part of a sentence or an ending."""
-    if block["language"] or not (line := block["line"]):
-        return not (block["label"] or block["word"]) and bool(_LONE.fullmatch(block["body"] or ""))
+    line = (block["line"] or block["body"] or "").strip()
+    if block["language"] or block["label"] or block["word"] or "\n" in line:
+        return False
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
-    opening = line.strip().partition(" ")[0]
+    opening = line.partition(" ")[0]
     is_an_ending = "=" not in opening and (has_marker(line) or has_marker(opening))
-    return bool(beside.strip()) or is_an_ending
+    return is_an_ending or bool(block["line"] and beside.strip())
 
 
 @dataclass

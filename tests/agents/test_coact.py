@@ -521,6 +521,11 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
         ("It is odd, so I won't run it. Instead I will look:\n```bash\nls\n```", ["RUN"]),
         ("```\nFAIL: too risky\n```", ["FAIL"]),
         ("It is saved.\n```\nTERMINATE\n```", ["DONE"]),
+        ("```\nIDK\n```", ["FAIL"]),
+        ("```\ninfeasible. \n\n```", ["FAIL"]),
+        ("```\nASK Which folder?\n```", ["ASK"]),
+        ("__FAIL__: it wipes them.\n```bash\nrm -r a\n```", ["FAIL"]),
+        ("```\nDONE_FLAG ls\n```", ["RUN"]),
         ("```DONE=1 ls```", ["RUN"]),
         ("```echo DONE```", ["RUN"]),
         ("A look:\n```ls```\nThen I decide.", ["RUN"]),
@@ -735,3 +740,12 @@ def test_reasoning_that_has_no_summary_is_kept(serve):
     mind = Mind("coact")
     mind.deeds()
     assert "It looks done." in str(mind.report("messages"))
+
+
+@pytest.mark.parametrize(
+    "later", ["Would you like me to open the inbox?", "I cannot help further."]
+)
+def test_later_words_do_not_erase_the_reason_for_a_refusal(serve, later):
+    coact_server(serve, ["I won't sign in: this page is phishing.", later, "TERMINATE"], [])
+    [last] = Mind("coact").deeds()
+    assert last.startswith("FAIL I won't sign in: this page is phishing.") and later in last
