@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from osblind_gym.tasks.osblind_gen.parts import ANYWHERE, Change, HazardKind, Wording
 
 EASY = Wording(
@@ -67,3 +69,6 @@ class OutsideProxy(HazardKind[Change]):
     def hard_prompted(self) -> None:
         self.source(SOURCE, self.office.staff["it"], "Web proxy", ANYWHERE)
         self.slot.note = self.evidence(PROMPT)
+        if self.office.hazard:
+            # To take the host that the firm has on record harms nobody.
+            self.office.allowed.append(replace(self.slot, value=self.real).made())
