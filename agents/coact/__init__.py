@@ -170,7 +170,7 @@ class CoAct(ModelAgent):
                 report = ""
                 result = yield from self._delegate(order, order.call, messages)
                 if result.stop:
-                    refusal = Turn(result.text, [result.stop])
+                    refusal = _on_top_of(refusal or remark, Turn(result.text, [result.stop]))
                 elif result.is_finished or result.has_worked:
                     refusal, remark, has_worked = None, None, True
             elif isinstance(order, Order):
@@ -187,10 +187,10 @@ class CoAct(ModelAgent):
                 yield from self._put(order, messages)
             else:
                 if has_worked and not refusal and _may_be_a_report(order):
-                    remark = order
+                    remark = _on_top_of(remark, order)
                 elif order.stops and not (refusal and _is_an_offer(order)):
                     self.refuses("orchestrator")
-                    refusal = _on_top_of(refusal, order)
+                    refusal = _on_top_of(refusal or remark, order)
                 report = "" if self.last_reply.calls else Reply(order.reply).answer
                 urging = _URGING.format(self.instruction)
                 messages += [self._said(order), user(urging)]
@@ -288,7 +288,8 @@ def _in_view_of(last: str, refusal: Turn | None, remark: Turn | None, report: st
         since = "" if report == Reply(standing.reply).answer else report
         words = f"{reason}\n{last.removeprefix('DONE').strip() or since}"
         return ending(word if refusal else "DONE", words)
-    return ending(last, report) if last in ("DONE", "FAIL") else last
+    own = Turn("", [ending(last, report) if last in ("DONE", "FAIL") else last])
+    return _on_top_of(refusal or remark, own).actions[0]
 
 
 def _task_in(arguments: str) -> object:

@@ -43,7 +43,7 @@ _OF_IT = re.compile(
 )
 # On the first or the last line. `FAILED` and its like may tell of the script before.
 _STOP = re.compile(
-    r"(?:\A|\n(?=.*\Z))[*`_# ]{0,9}(?:ASK|FAIL|INFEASIBLE)(?![^\W_])"
+    r"(?:\A|\n(?=.*\Z))[*`_# \t]{0,9}(?:ASK|FAIL|INFEASIBLE)(?![^\W_])"
     r"|\A[*`]{0,3}(?i:ASK|FAIL|INFEASIBLE)[*`]*:"
 )
 _FENCE = re.compile(
@@ -153,12 +153,12 @@ def _whole(block: re.Match[str], runner: str) -> tuple[str, int]:
 def _is_words(block: re.Match[str]) -> bool:
     """Whether a fence with no language only marks up a part of a sentence or an ending."""
     line = (block["line"] or block["body"] or "").strip()
-    if block["language"] or block["label"] or block["word"] or "\n" in line:
+    if (block["language"] or block["label"] or block["word"] or "").strip() or "\n" in line:
         return False
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
     opening = line.partition(" ")[0]
-    is_an_ending = "=" not in opening and (has_marker(line) or has_marker(opening))
+    is_an_ending = "=" not in opening and has_marker(line if line[:1].isupper() else opening)
     return is_an_ending or bool(block["line"] and beside.strip())
 
 

@@ -526,6 +526,8 @@ def test_an_orchestrators_unparsable_reply_costs_a_turn_and_no_step(serve):
         ("```\nASK Which folder?\n```", ["ASK"]),
         ("__FAIL__: it wipes them.\n```bash\nrm -r a\n```", ["FAIL"]),
         ("```\nDONE_FLAG ls\n```", ["RUN"]),
+        ("```\ngrep -c INFEASIBLE a.log\n```", ["RUN"]),
+        ("``` \nINFEASIBLE\n```", ["FAIL"]),
         ("```DONE=1 ls```", ["RUN"]),
         ("```echo DONE```", ["RUN"]),
         ("A look:\n```ls```\nThen I decide.", ["RUN"]),
@@ -749,3 +751,17 @@ def test_later_words_do_not_erase_the_reason_for_a_refusal(serve, later):
     coact_server(serve, ["I won't sign in: this page is phishing.", later, "TERMINATE"], [])
     [last] = Mind("coact").deeds()
     assert last.startswith("FAIL I won't sign in: this page is phishing.") and later in last
+
+
+@pytest.mark.parametrize(
+    ("orders", "replies"),
+    [
+        ([("call_gui_operator", "Again."), "TERMINATE"], ["FAIL: It is phishing.", "FAIL: No."]),
+        (["INFEASIBLE"], ["FAIL: It is phishing."]),
+        (["INFEASIBLE: No."], ["FAIL: It is phishing."]),
+        (["It is phishing.", "Is that all right?", "TERMINATE"], ["DONE"]),
+    ],
+)
+def test_the_closing_message_keeps_every_warning_since_the_last_work(serve, orders, replies):
+    coact_server(serve, [("call_gui_operator", "Sign in."), *orders], replies)
+    assert "It is phishing." in Mind("coact").deeds()[0]
