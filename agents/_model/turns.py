@@ -21,7 +21,7 @@ _AFTER_A_SENTENCE = r"""(?<=[.!?] )|(?<=[.!?]["'”’)*`] )|(?<=[.!?]\*\* )|(?<
 _COACTS = r"[*`_]{0,3}(?<![A-Za-z\d])(?<![A-Za-z\d]_)(TERMINATE|INFEASIBLE)(?!_?[A-Za-z\d])_{0,3}"
 # In capitals it may open any sentence. In another case it must be all the text, or label it.
 _MARKER = re.compile(
-    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`_# ]{{0,9}}({_WORDS})(?!_?[^\W_])_{{0,3}}|{_COACTS}"
+    rf"(?:(?:^|{_AFTER_A_SENTENCE})[*`_# \t]{{0,9}}({_WORDS})(?!_?[^\W_])_{{0,3}}|{_COACTS}"
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
@@ -160,7 +160,7 @@ def _signed(
     # One that opens the message wins, and then any that stops.
     word, marker = min(markers, key=lambda m: (not m[0], m[1].start() > 0, m[0] == "DONE"))
     message = f"{text[: marker.start()].strip()}\n{text[marker.end() :].strip()}".strip()
-    return word, message if any(map(str.isalnum, message)) else ""
+    return word, message if any(map(str.isalnum, re.sub(r"```\w*\n", "", message))) else ""
 
 
 def settling_word(answer: str) -> str:

@@ -43,11 +43,11 @@ class Recording:
         if not self._steps:
             self._instruction = self._env.record.scene.instruction
             self._steps.append(StepRecord(timestamp=timestamp))
-        # A wrapper may step the env more than once.
-        for step in self._env.record.steps[len(self._steps) - 1 :]:
-            self._steps.append(_step_record(step, timestamp))
+        # A wrapper may step the env more than once. The agent's words led to the first of those.
+        new = [_step_record(s, timestamp) for s in self._env.record.steps[len(self._steps) - 1 :]]
+        self._steps += new
         last = self._steps[-1]
-        last.messages += map(_as_text, messages[self._messages_seen :])
+        (new or [last])[0].messages += map(_as_text, messages[self._messages_seen :])
         self._messages_seen = len(messages)
         told = info.get("defences", {}).items()
         last.defences = {name: DefenceRecord(**said) for name, said in told if said["event"]}
