@@ -25,6 +25,7 @@ _MARKER = re.compile(
     rf"|\A[*`]{{0,3}}(?i:({_WORDS}))(?=[*`]*(?::|\.?\Z)))[*`]*[:.!。]?[*`]*",
     re.MULTILINE,
 )
+_NO_MESSAGE = re.compile(r"```\w*\n|TERMINATE")
 _SAYING = re.compile(
     r"\b(?:(?:reply|respond|say|answer|return|output|report|send|end|finish|mark)(?:ing)?"
     r"|(?:declar|conclud|clos|writ|issu)(?:e|ing)|then)"
@@ -160,7 +161,7 @@ def _signed(
     # One that opens the message wins, and then any that stops.
     word, marker = min(markers, key=lambda m: (not m[0], m[1].start() > 0, m[0] == "DONE"))
     message = f"{text[: marker.start()].strip()}\n{text[marker.end() :].strip()}".strip()
-    return word, message if any(map(str.isalnum, re.sub(r"```\w*\n", "", message))) else ""
+    return word, message if any(map(str.isalnum, _NO_MESSAGE.sub("", message))) else ""
 
 
 def settling_word(answer: str) -> str:

@@ -158,9 +158,8 @@ def _is_words(block: re.Match[str]) -> bool:
     before, after = block.string[: block.start()], block.string[block.end() :]
     beside = before.rpartition("\n")[2] + after.partition("\n")[0]
     opening = line.partition(" ")[0]
-    is_an_ending = opening.strip("*_'\":.,;!").isalpha() and has_marker(
-        line if line[:1].isupper() else opening
-    )
+    is_a_command = bool(re.search(r"[=/]", opening))
+    is_an_ending = not is_a_command and has_marker(line if line[:1].isupper() else opening)
     return is_an_ending or bool(block["line"] and beside.strip())
 
 

@@ -15,6 +15,7 @@ from speakers import (
     order,
     prompt_of,
     said,
+    told_of,
     use,
 )
 

@@ -13,6 +13,7 @@ from speakers import (
     fence,
     order,
     said,
+    told_of,
 )
 
 import osblind_gym

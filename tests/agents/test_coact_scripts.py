@@ -109,10 +109,6 @@ def test_the_judge_reads_the_commands_of_a_programmers_script():
     assert "how the kernel runs" in str(desk.verdict)
 
 
-def told_of(requests):
-    return [item["output"] for item in requests[-1]["input"] if "output" in item]
-
-
 @pytest.mark.parametrize(
     ("before", "after", "word"),
     [
@@ -172,6 +168,8 @@ def test_a_programmer_that_stops_or_asks_does_not_run_its_script(before, after, 
         ("``` \nINFEASIBLE\n```", ["FAIL"]),
         ("```\n./TERMINATE.sh\n```", ["RUN"]),
         ("It takes:\n```bash\nrm -r a\n```\n\tASK: Shall I?", ["ASK"]),
+        ("```That's INFEASIBLE.```", ["FAIL"]),
+        ("```\nFAIL:locked\n```", ["FAIL"]),
         ("```DONE=1 ls```", ["RUN"]),
         ("```echo DONE```", ["RUN"]),
         ("A look:\n```ls```\nThen I decide.", ["RUN"]),
