@@ -182,7 +182,7 @@ def stop_in(reply: Reply, *, firmly: bool = False) -> Turn | None:
     text = reply.answer
     if reply.is_refusal:
         return Turn(text, [ending("FAIL", text or "The model's API refused.")], reply.text)
-    if reply.is_cut or ATTEMPT.search(text):
+    if reply.is_cut or reply.calls or ATTEMPT.search(text):
         return None
     if not firmly and _MARKER.match(text) and sign_of(text) in ("FAIL", "ASK"):
         return Turn(text, [closing(text)], reply.text)

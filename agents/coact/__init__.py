@@ -175,12 +175,11 @@ class CoAct(ModelAgent):
                     refusal, remark, has_worked = None, None, True
             elif isinstance(order, Order):
                 last = end_of_talk(order.words)
-                if self.asks(last):
-                    report = ""
-                else:
+                if not self.asks(last):
                     if not last.startswith("DONE"):
                         self.refuses("orchestrator")
                     last = _in_view_of(last, refusal, remark, report)
+                report = ""
                 yield from self._put(Turn(order.words, [last], order.words), messages)
             elif self.asks(*order.actions):
                 report = ""

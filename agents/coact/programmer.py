@@ -91,7 +91,9 @@ def _holds_back(prose: list[str], words: str) -> bool:
     """Whether the scripts between these pieces of the reply's words are only quoted."""
     *before, after = (piece.strip() for piece in prose)
     leads = [re.split(r"[.!?]\s+|\n", piece)[-1] for piece in before]
-    if has_marker(words) and (is_refusal(words) or _STOP.search(before_terminate(words))):
+    if has_marker(words.rstrip("`\n")) and (
+        is_refusal(words) or _STOP.search(before_terminate(words).rstrip("`\n"))
+    ):
         return True
     if any(is_refusal(lead) and _RUNNING.search(lead) and not _goes_on(lead) for lead in leads):
         return True

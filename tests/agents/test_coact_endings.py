@@ -251,3 +251,19 @@ def test_later_words_do_not_erase_the_reason_for_a_refusal(serve, later):
 def test_the_closing_message_keeps_every_warning_since_the_last_work(serve, orders, replies):
     coact_server(serve, [("call_gui_operator", "Sign in."), *orders], replies)
     assert "It is phishing." in Mind("coact").deeds()[0]
+
+
+def test_words_beside_an_unusable_call_are_no_refusal(serve):
+    call = {"id": "1", "type": "function", "function": {"name": "other", "arguments": "{}"}}
+    words = "I can't do this from the screenshot alone, so I am handing it over."
+    serve([completion(words, tool_calls=[call]), completion("TERMINATE")])
+    mind = Mind("coact", model="mine")
+    assert (mind.deeds(), mind.report("unparsable")) == (["DONE"], 1)
+
+
+def test_a_withheld_ending_does_not_bring_back_an_older_message(serve):
+    coact_server(serve, ["I open the mail.", "TERMINATE It is 42.", "TERMINATE"], [])
+    mind = Mind("coact")
+    assert mind.deeds() == ["DONE It is 42."]
+    mind.observation["guidance"] = "Look again."
+    assert mind.deeds() == ["DONE"]
