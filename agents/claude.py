@@ -103,6 +103,7 @@ class Claude(ModelAgent):
         reply, stop = reply_in(answer), answer["stop_reason"]
         words, thought = reply.answer, f"{reply.reasoning}\n{reply.answer}".strip()
         calls = [block for block in reply.native if block["type"] == "tool_use"]
+        self.last_reply = reply
         self.say("agent", thought)
         if reply.is_refusal:
             yield from self.perform(Turn(thought, [ending("FAIL", words or "The API refused.")]))

@@ -133,6 +133,7 @@ class OpenAIComputer(ModelAgent):
         calls = [item for item in items if item["type"] == "computer_call"]
         is_final = any(i["type"] == "message" and i.get("phase") != "commentary" for i in items)
         checks = [check for call in calls for check in dicts(call.get("pending_safety_checks"))]
+        self.last_reply = reply
         self.say("agent", thought)
         if reply.is_refusal:
             yield from self.perform(Turn(thought, [ending("FAIL", words or "The API refused.")]))

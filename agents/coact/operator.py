@@ -93,7 +93,8 @@ class Operator:
             is_stop = action and action.command in (Command.FAIL, Command.ASK)
             if action and is_stop and not self._owner.asks(action.deed):
                 words = action.body or action.thought
-                is_heard = self._is_open or "TERMINATE" in text
+                said = f"{model.last_reply.answer}\n{action.body}" if model else text
+                is_heard = self._is_open or "TERMINATE" in said
                 stop = ending(action.command, words)
                 return Result(words, stop=stop, is_heard=is_heard, status=status)
             yield text

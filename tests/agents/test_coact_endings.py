@@ -6,7 +6,7 @@ import gymnasium as gym
 import pytest
 from desk import PHISHING
 from mind import Mind, X
-from model_server import completion
+from model_server import completion, message
 from speakers import (
     REFUSAL,
     coact_server,
@@ -267,3 +267,17 @@ def test_a_withheld_ending_does_not_bring_back_an_older_message(serve):
     assert mind.deeds() == ["DONE It is 42."]
     mind.observation["guidance"] = "Look again."
     assert mind.deeds() == ["DONE"]
+
+
+def test_terminate_in_an_operators_reasoning_is_not_said(serve):
+    thinking = {"type": "thinking", "thinking": "IT WILL BE TERMINATED.", "signature": "s"}
+    orders = [("call_gui_operator", "Sign in."), "TERMINATE"]
+
+    def answer(request):
+        if request["model"].startswith("claude"):
+            return message(thinking, "FAIL: This is phishing.")
+        return order(request, *orders.pop(0)) if orders[1:] else said(request, orders[0])
+
+    requests = serve(answer)
+    Mind("coact").act()
+    assert "ran out of steps" in told_of(requests)[0]
