@@ -81,7 +81,7 @@ class CoAct(ModelAgent):
     your own, whose replies cannot be told apart. `claude` and `openai` have no `reasks`, so each
     unparsable reply of theirs counts. With `on_refusal="stop"`, a refusal by the
     orchestrator or a helper ends the episode. Either way, `refused_by` in the report names the
-    role. The summariser's words are passed on, whatever they say.
+    role. The summariser's words are passed on, whatever they say, and even if there are none.
 
     In every mode, screenshots follow the tool's result in a user message, as OpenAI's API demands.
     From GPT-5.4 on, the orchestrator uses the Responses API.
