@@ -287,8 +287,10 @@ def _in_view_of(last: str, refusal: Turn | None, remark: Turn | None, report: st
         since = "" if report == Reply(standing.reply).answer else report
         words = f"{reason}\n{last.removeprefix('DONE').strip() or since}"
         return ending(word if refusal else "DONE", words)
+    standing = refusal or remark
+    report = "" if standing and report in standing.actions[0] else report
     own = Turn("", [ending(last, report) if last in ("DONE", "FAIL") else last])
-    return _on_top_of(refusal or remark, own).actions[0]
+    return _on_top_of(standing, own).actions[0]
 
 
 def _task_in(arguments: str) -> object:

@@ -55,17 +55,19 @@ _FENCE = re.compile(
 )
 _ALL_FENCED = re.compile(r"\A```\s*+([^\n`]++)\s*```\Z")
 # A script may write a file that has fences of its own.
-_IN_BASH = re.compile(
-    r"(?P<closing>\n[ \t]*+```)"
-    r"""|(?<!<)<<-?[ \t]*+['"\\]?(?P<mark>(?<=['"])[^'"\n]++|\w[\w.-]*+)"""
+_HERE_DOCUMENT = (
+    r"""\(\([^\n]{0,200}?\)\)|(?<!<)<<-?[ \t]*+['"\\]?(?P<mark>(?<=['"])[^'"\n]++|\w[\w.-]*+)"""
     r"[^\n]*+\n.*?^\t*(?P=mark)$"
-    # Nothing opens within a comment or a string on one line.
-    r"""|(?<!\S)#[^\n]*+|(?<!\\)(?P<short>['"])(?:\\[^\n]|(?!(?P=short))[^\n])*+"""
-    r"(?<!<<)(?<!<< )(?P=short)",
-    re.DOTALL | re.MULTILINE,
 )
-_IN_OTHERS = re.compile(
-    r"""(?P<quote>"{3}|'{3}).*?(?P=quote)|""" + _IN_BASH.pattern, _IN_BASH.flags
+_TRIPLE_QUOTES = r"""(?P<quote>"{3}|'{3}).*?(?P=quote)"""
+# Nothing opens within a comment or a string on one line.
+_PASSED_OVER = (
+    r"""(?<!\S)#[^\n]*+|(?<!\\)(?P<short>['"])(?:\\[^\n]|(?!(?P=short))[^\n])*+"""
+    r"(?<!<<)(?<!<< )(?P=short)"
+)
+_IN_BASH, _IN_PYTHON, _IN_OTHERS = (
+    re.compile(rf"(?P<closing>\n[ \t]*+```)|{long}|{_PASSED_OVER}", re.DOTALL | re.MULTILINE)
+    for long in (_HERE_DOCUMENT, _TRIPLE_QUOTES, f"{_TRIPLE_QUOTES}|{_HERE_DOCUMENT}")
 )
 
 
@@ -145,7 +147,8 @@ def _read(answer: str) -> tuple[list[str], list[str]]:
 
 def _whole(block: re.Match[str], runner: str) -> tuple[str, int]:
     """The script and its fence's end, past any fence in a here-document or a long string."""
-    marks, start = _IN_BASH if runner.startswith("bash") else _IN_OTHERS, block.start("body")
+    marks = {"bash": _IN_BASH, "python3": _IN_PYTHON}.get(runner.partition(" ")[0], _IN_OTHERS)
+    start = block.start("body")
     for mark in marks.finditer(block.string, start):
         if mark["closing"]:
             return block.string[start : mark.start()], mark.end()

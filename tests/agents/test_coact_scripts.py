@@ -224,3 +224,11 @@ def test_the_programmers_scripts_are_what_its_fences_hold(reply, scripts):
     is_python = "```py" in reply and scripts != ["ls"]
     runner = "python3 <<< {}" if is_python else "bash <(printf %s {})"
     assert commands == [runner.format(shlex.quote(script)) for script in scripts]
+
+
+@pytest.mark.parametrize(
+    ("label", "script"), [("bash", "echo $((8<<1))"), ("python", "x = 8 << 1")]
+)
+def test_a_shift_opens_no_here_document(label, script):
+    [action] = programmer.parse(Reply(f"```{label}\n{script}\n```\nSo:\n```text\n1\n```")).actions
+    assert script in action and "So:" not in action
