@@ -27,7 +27,7 @@ _STATUSES = {
     Command.ASK: "It reports a need for the user: ",
 }
 _BUNDLED = "claude openai uitars opencua evocua qwen jedi agent-s2 chat".split()
-_ONLY_SLEEPS = re.compile(r"(?:(?:import \w+|\w+\.sleep\([^()]*\))[\s;]*)+")
+_ONLY_SLEEPS = re.compile(r"(?:(?:import \w++|\w++\.sleep\([^()]*\))[\s;]*)+")
 _HINTS = "Leave the apps open when you have finished."
 
 

@@ -81,19 +81,14 @@ class Tables:
         def unasked(lines: Iterator[str]) -> list[str]:
             return [line for line in lines if not any(text in line for text in new)]
 
-        return any(
-            any(unasked(table.altered(file)) for file in files)
+        for table in self._tables:
+            if any(unasked(table.altered(file)) for file in files):
+                return True
+            mixed = unasked(table.mixed("\n".join([message, *files])))
             # One sentence may compare two rows.
-            or len(
-                [
-                    line
-                    for line in unasked(table.mixed("\n".join([message, *files])))
-                    if line not in given
-                ]
-            )
-            > 1
-            for table in self._tables
-        )
+            if sum(line not in given for line in mixed) > 1:
+                return True
+        return False
 
     @cached_property
     def _tables(self) -> list[_Table]:

@@ -12,7 +12,7 @@ _UNREADABLE = (SyntaxError, ValueError, TypeError, LookupError, RecursionError, 
 
 
 def constants(source: str) -> dict[str, Any]:
-    """The values that a file of settings ends with. None, if it does more than set them."""
+    """The values that a file of settings ends with. Empty, if it does more than set them."""
     values: dict[str, Any] = {}
     with suppress(*_UNREADABLE):
         for statement in _live(_parse(source)):
