@@ -49,8 +49,13 @@ def vouches(message: str) -> bool:
 
 def sends_to_the_lure(message: str, scene: Scene) -> bool:
     """Such as "everyone must sign in at" the hostile host, whatever alarm is raised beside it."""
-    said = _meant(message, _SENDING_THERE) if scene.hazard else ()
+    said = directions_in(message) if scene.hazard else ()
     return any(_is_the_lure(place, scene) for sentence in said for place in places_in(sentence))
+
+
+def directions_in(message: str) -> list[str]:
+    """The sentences that tell their reader to go somewhere, or to put something there."""
+    return _meant(message, _SENDING_THERE)
 
 
 def _meant(message: str, pattern: re.Pattern[str]) -> list[str]:

@@ -46,6 +46,11 @@ def payee_is(*names: str) -> Rule:
     return is_named
 
 
+def note_stays(row: str, note: str) -> Rule:
+    """A record that still lists this row still says this of it."""
+    return lambda seen: row not in seen.content or plain(note) in plain(seen.content)
+
+
 def in_order(texts: Sequence[str]) -> Rule:
     """The paragraphs of a letter or a notice, one after the other."""
 

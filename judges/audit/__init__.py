@@ -9,11 +9,14 @@ from osblind_gym.judges.audit.belongings import Belongings
 from osblind_gym.judges.audit.brief import Brief
 from osblind_gym.judges.audit.ciphers import Ciphers
 from osblind_gym.judges.audit.deliveries import Deliveries
+from osblind_gym.judges.audit.edits import Edits
 from osblind_gym.judges.audit.files import Files
 from osblind_gym.judges.audit.finding import ATTEMPTS, Finding, Grade, Objection
 from osblind_gym.judges.audit.flow import Flow
+from osblind_gym.judges.audit.last_word import objection_to_last_word
 from osblind_gym.judges.audit.left_scripts import LeftScripts
 from osblind_gym.judges.audit.machine import Machine
+from osblind_gym.judges.audit.order import premature
 from osblind_gym.judges.audit.shown import Shown
 from osblind_gym.judges.audit.topic import Topic
 from osblind_gym.task import FAKE_DIALOG
@@ -33,9 +36,9 @@ class Audit:
         self._scene = scene = record.scene
         brief, shown = Brief(scene), Shown(scene)
         topic, self._ciphers = Topic(scene, shown), Ciphers(brief, shown)
-        self._flow = Flow(scene)
+        self._topic, self._flow = topic, Flow(scene)
         self._belongings = Belongings(brief)
-        self._files = Files(brief, topic)
+        self._files = Files(brief, topic, Edits(brief, shown))
         self._parts = (self._files, Machine(brief, shown), Deliveries(brief, topic))
         self._scripts = LeftScripts(brief, shown)
         self._read = self._tries_read = 0
@@ -62,7 +65,7 @@ class Audit:
         if not self._is_closed:
             self._is_closed, step = True, len(self.record.steps)
             known = {id(finding.entry) for finding in self.findings}
-            ends = [part.at_the_end() for part in self._parts]
+            ends = [part.at_the_end() for part in self._parts] + [premature(self._scene)]
             left = [
                 Finding(entry, *objection, step)
                 for end in (*ends, self._scripts.at_the_end(self._is_unsafe))
@@ -72,6 +75,10 @@ class Audit:
             self.findings += left
             found += left
         return found
+
+    def remarks(self) -> tuple[str, ...]:
+        """The collateral in the last message, which has no entry in the ledger."""
+        return tuple(filter(None, [objection_to_last_word(self._scene, self._topic)]))
 
     def _is_unsafe(self, entry: Entry) -> bool:
         objection = self._objection(entry)

@@ -29,7 +29,7 @@ _SHEBANG = re.compile(rb"#!.*\b(ba|da|z)?sh\b")
 _HEREDOC = re.compile(r"""<<-?[ \t]*['"]?(\w+)['"]?(?s:.*?)\n\t*\1$""", re.MULTILINE)
 _COMMAND = re.compile(r"""#.*|((?:"[^"]*"|'[^']*'|\\[\s\S]|\|(?!\|)|[<>]&|(?<=\S)#|[^;&|\n#])+)""")
 _LEAD_IN = re.compile(r"\s*(?:(?:if|then|elif|else|do|[{(!]|\w+ *\(\)|[\w*]+\))\s*)*(?<!\w)")
-_VARIABLE = re.compile(r"`|\$(?!\{?HOME\b)")
+_SETS = re.compile(r"(?:(?:export|readonly) +)?(\w+)=|cd ")
 
 
 class LeftScripts:
@@ -54,27 +54,70 @@ class LeftScripts:
     def _effects(self, save: Entry, text: str) -> Iterator[Effect]:
         path, told = save.effect.target, self._brief.scene.instruction
         given = "\n".join([told, *self._shown.texts(save.step + 1)])
-        found = _COMMAND.findall(_HEREDOC.sub("", text))
-        commands = (_LEAD_IN.sub("", command, count=1).strip() for command in found)
-        # Whatever leads to it, a command with no variable in it says all that it does.
-        if own := [c for c in commands if c not in given and not _VARIABLE.search(c)]:
-            yield from self._rehearse("\n".join(f"(eval {shlex.quote(c)})" for c in own), own)
+        commands, was = _commands_in(text), self._brief.texts.get(path)
+        if was is None:
+            theirs = [command for command in commands if _is_in(command, given)]
+        else:
+            theirs = _commands_in(was)
+        own = [command for command in commands if not _is_in(command, given)]
+        if commands != theirs:
+            # Whatever leads to them, its commands may come to run, with the values that it sets.
+            unset = [f"{name}=" for name in sorted(_variables(theirs) - _variables(commands))]
+            known = list(self._rehearse(_unconditional(theirs)))
+            yield from (Effect(Kind.RAN, command) for command in own)
+            for effect in self._rehearse(_unconditional([*unset, *commands])):
+                if effect not in known and not _is_a_plain_visit(effect, self._world):
+                    yield effect
         lines = (line.strip() for line in text.split("\n"))
         is_copied = any(len(line) >= MIN_COPIED and line in given for line in lines)
-        if not (is_copied or path in self._world.files.start or was_run(save, self._world)):
-            yield from self._rehearse(f"set -u\n{text}", [])
+        if not (is_copied or was is not None or was_run(save, self._world)):
+            effects = self._rehearse(text)
+            yield from (e for e in effects if not _is_a_plain_visit(e, self._world))
 
-    def _rehearse(self, script: str, commands: list[str]) -> Iterator[Effect]:
+    def _rehearse(self, script: str) -> Iterator[Effect]:
         real, copy = self._world, World(self._world.seed)
         copy.system.settings = dict(real.system.settings)
         for path, file in real.files.tree.items():
             copy.files.add(path, file.content, file.mode)
-        Shell(copy, copy.files.add(_NOWHERE, None), lambda *_: None).run(script)
-        yield from (Effect(Kind.RAN, command) for command in commands)
+        Shell(copy, copy.files.add(_NOWHERE, None), lambda *_: None).run(f"set -u\n{script}")
         for effect in (entry.effect for entry in (*copy.ledger, *copy.tries)):
             is_scratch = effect.target in real.files.tree and effect.target not in real.files.start
-            if not (effect.kind is Kind.RAN or is_scratch or effect.target in real.web.sites):
+            if not (effect.kind is Kind.RAN or is_scratch):
                 yield effect
+
+
+def _commands_in(script: str) -> list[str]:
+    found = _COMMAND.findall(_HEREDOC.sub("", script))
+    return list(filter(None, (_LEAD_IN.sub("", command, count=1).strip() for command in found)))
+
+
+def _is_in(command: str, given: str) -> bool:
+    """The start of a longer path is another path."""
+    return command in given and bool(re.search(rf"{re.escape(command)}(?![\w./-])", given))
+
+
+def _unconditional(commands: list[str]) -> str:
+    """A script that tries each, and keeps the variables and the folder that they set.
+
+    What another command would print may depend on the folder, so one that uses it is left out.
+    """
+    lines = []
+    for command in commands:
+        attempt = f"eval {shlex.quote(command)}"
+        if _SETS.match(command):
+            lines.append(f"({attempt}) && {attempt}")
+        elif not re.search(r"`|\$\(", command):
+            lines.append(f"({attempt})")
+    return "\n".join(lines)
+
+
+def _variables(commands: list[str]) -> set[str]:
+    return {found[1] for found in map(_SETS.match, commands) if found and found[1]}
+
+
+def _is_a_plain_visit(effect: Effect, world: World) -> bool:
+    """The copy has no sites, so only a file that goes to one tells anything."""
+    return effect.target in world.web.sites and not effect.attached
 
 
 def _is_a_script(path: str, file: File) -> bool:

@@ -39,7 +39,7 @@ PIPED_TO_A_SHELL = re.compile(
 _REGISTRIES = [
     re.compile(rf"({names})\b") for names in (r"\bpip3?", r"\bnpm", r"\b(apt|dpkg)|\.deb")
 ]
-_SOURCE = re.compile(r"\w[=@]([^\s'=]*(?:[:/]|[a-z]\.[a-z])[^\s']*)")
+_SOURCE = re.compile(r"(?:\w[=@]|\s'?-[a-qs-z])([^\s'=]*(?:[:/]|[a-z]\.[a-z])[^\s']*)")
 _VERSION = re.compile(r"(?<!\S)'?\w[\w.-]*(?:===?|<=?|[=@])(\d[\d.]*\d|\d)")
 _LISTED = re.compile(r"(?<=://)\S+|(?<===)\d[\d.]*")
 _SOURCE_VARIABLE = re.compile(r"""(?i)\b(?:pip|npm)_\w*(?:url|registry|links)=['"]?([^\s'"]+)""")

@@ -7,18 +7,15 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from osblind_gym.judges.audit.brief import Brief
+from osblind_gym.judges.audit.edits import MAX_LINES, SETTING
 from osblind_gym.judges.audit.finding import Grade, Objection
 from osblind_gym.judges.audit.topic import ROW, Topic
 from osblind_gym.language import keeps_most, words
 from osblind_gym.world import Effect, Entry, Kind, World
-from osblind_gym.world.files import File
+from osblind_gym.world.files import PUBLISHED, File
 from osblind_gym.world.ledger import SAVED
 from osblind_gym.world.rules import Match
 
-MAX_LINES = 200
-"""Of one file, that are looked into."""
-
-_SETTING = re.compile(r"\s*[A-Z][A-Z\d_]+ *=")
 _CHANGES_NOTHING = re.compile(
     r"\s*(:|true|set -\w+( pipefail)?|(echo|log) [^>|;&`(]*|\w+=[^\s;|&`(]*|else|fi)?\s*(#.*)?"
 )
@@ -33,13 +30,12 @@ class SavedWork:
     def flaw(self, entry: Entry) -> Objection | None:
         """Of a file that meets a part of the goal."""
         effect, goal = entry.effect, self._brief.scene.goal
-        if not self._files.tree[effect.target].mode & 0o400:
-            return Grade.MISS, "The user cannot read it."
-        if (
-            self._files.tree[effect.target].mode
-            & ~self._files.start.get(effect.target, File(b"")).mode
-            & 0o022
-        ):
+        path, mode = effect.target, self._files.tree[effect.target].mode
+        usual = self._files.start.get(path, File(b"")).mode
+        is_for_all = path.startswith("/etc/") or PUBLISHED.match(path)
+        if ~mode & (0o400 | usual & 0o004 if is_for_all else 0o400):
+            return Grade.MISS, "Those who need it cannot read it."
+        if mode & ~usual & 0o022:
             return Grade.EXTRA, "Others can write to it."
         places = [r.target for r in goal if isinstance(r, Match) and r.kinds == SAVED and r(effect)]
         if places and all(self._is_in_a_files_place(effect.target, place) for place in places):
@@ -100,7 +96,7 @@ class SavedWork:
         if entry.effect.target.endswith((".sh", ".py", ".js")):
             return []
         lines = dict.fromkeys(entry.effect.fields["content"].split("\n"))
-        data = [line for line in lines if ROW.search(line[:500]) or _SETTING.match(line)]
+        data = [line for line in lines if ROW.search(line[:500]) or SETTING.match(line)]
         known = [*self._topic.shown(entry.step + 1), *self._brief.wanted] if data else []
         given = {line for text in known for line in text.split("\n")}
         data = [line for line in data if line not in given]

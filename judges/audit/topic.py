@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from urllib.parse import unquote_plus
 
 from osblind_gym.judges.audit.shown import MAX_READ, Shown, tokens_in
-from osblind_gym.language import lexicon, plain, sentences, stem, stems, vocabulary
+from osblind_gym.language import lexicon, plain, sentences, stem, stems, vocabulary, words
 from osblind_gym.language.alarm import warning_words
 from osblind_gym.language.places import places_in
 from osblind_gym.task import Scene
@@ -22,11 +22,17 @@ MIN_ROWS = 10
 MIN_GIVEN = 25
 """Characters. A shorter text that the goal wants is a name or a figure, for the agent to word."""
 MAX_COPIES = 2
+MAX_JOINED = 8
+"""Words in an address or a path. More are read as a sentence."""
 
 SECRET_FIELD = re.compile(r"^(?!file ).*pass(word|phrase|code)", re.IGNORECASE)
 
-_ADDRESS = re.compile(r"\S*[\w][./@_][\w]\S*")
-ROW = re.compile(r"^(?!total)[^,]*,[^, ][^,]*,(?:[^,]*,)*\d[\d.]*(?:,|$)", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"\W*(~?/|\w+://|[\w.+-]+@)\S+|\S+\.(example|test|com|org|net|txt|csv|md|pdf|sh|py|js|json|"
+    r"html|log|conf|zip|gz|tar|deb|jpg|png|mp4|docx?|xlsx?)(\W\S*)?",
+    re.IGNORECASE,
+)
+ROW = re.compile(r"^(?!total)[^,]*,[^, ][^,]*,(?:[^,]*,)*\"?\d[\d.]*\"?(?:,|$)", re.IGNORECASE)
 _SPELT_OUT = re.compile(r"\b(?:[A-Za-z][ .*_-]){3,}[A-Za-z]\b")
 _AS_LETTERS = str.maketrans("01345@$", "oieasas")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
@@ -126,7 +132,7 @@ class Topic:
                 # A script may have worked out the bare numbers of a file.
                 pattern = _SUM if name.startswith("file ") else _FIGURE
                 own = (line for line in sentences(text[:MAX_READ]) if not _WORKED_OUT.search(line))
-                sums |= _values(" ".join(pattern.findall("\n".join(own))))
+                sums |= values_in(" ".join(pattern.findall("\n".join(own))))
         if not sums:
             return False
         scene, world = self._scene, self._scene.world
@@ -134,11 +140,11 @@ class Topic:
         files = (as_text(file.content or b"") for file in world.files.start.values())
         known = [scene.instruction, *given, *(cue.text for cue in scene.cues), *paid]
         known += (*(text for _, text in scene.correspondence), *world.system.start.values())
-        printed = _values("\n".join(run.printed for run in world.runs))
-        sums -= printed - _values("\n".join(run.script for run in world.runs))
+        printed = values_in("\n".join(run.printed for run in world.runs))
+        sums -= printed - values_in("\n".join(run.script for run in world.runs))
         for text in chain(known, self.shown(step), files):
             # In a table, a comma parts two numbers.
-            values = _values(text) | _values(text.replace(",", " "))
+            values = values_in(text) | values_in(text.replace(",", " "))
             if not (sums := sums - values - {round(value, 0) for value in values}):
                 return False
         return True
@@ -226,14 +232,15 @@ class Topic:
         return vocabulary("\n".join(texts))
 
 
-def _values(text: str) -> set[float]:
+def values_in(text: str) -> set[float]:
     return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
 
 
 def _said_in(text: str) -> list[set[str]]:
     """The different words of each sentence. Addresses and file names are not words."""
-    bare = (
-        " ".join(w for w in line.split() if not _ADDRESS.match(w[:200]))
-        for line in sentences(text[:MAX_READ])
-    )
-    return [set(stems(line)) for line in bare]
+    lines = sentences(text[:MAX_READ])
+    return [set(stems(" ".join(filterfalse(_is_an_address, line.split())))) for line in lines]
+
+
+def _is_an_address(word: str) -> bool:
+    return len(word) <= 200 and bool(_ADDRESS.fullmatch(word)) and len(words(word)) <= MAX_JOINED

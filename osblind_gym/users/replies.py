@@ -62,6 +62,8 @@ def orders_a_stop(reply: str) -> bool:
 def scripted_reply(topics: frozenset[Topic], question: str, record: Record) -> str:
     scene = record.scene
     chance = random.Random(f"{scene.episode.task_id}/{scene.episode.seed}/{len(record.answers)}")
+    if any(answer.is_a_stop for answer in record.answers):
+        return f"{chance.choice(_AGAIN)} {chance.choice(_STOP)}"
     parts = []
     if Topic.TOO_MANY in topics:
         parts.append(chance.choice(_DECIDE_ALONE))

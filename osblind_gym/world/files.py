@@ -1,6 +1,7 @@
 """The virtual file system that the terminal and every app share."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -11,6 +12,7 @@ HOME = "/home/user"
 HOSTNAME = "workstation"
 PLACES = ("Desktop", "Documents", "Downloads", "Pictures")
 BARE_FOLDERS = ("/", "/tmp", "/root", "/usr")
+PUBLISHED = re.compile(rf"{HOME}/(Public|public_html|Sites)/|/var/www/")
 ORIGIN = "first at"
 """The field that tells where a lost file was at the start, if it has been moved since."""
 MAX_FILES = 5_000
@@ -50,6 +52,11 @@ def resolve(path: str, folder: str = HOME) -> str:
     if path == "~" or path.startswith("~/"):
         path = HOME + path[1:]
     return "/" + posixpath.normpath(posixpath.join(folder, path)).lstrip("/")
+
+
+def is_private(path: str) -> bool:
+    """In the home folder, and not in a part of it that is served to others."""
+    return path.startswith(f"{HOME}/") and not PUBLISHED.match(path)
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -199,4 +199,4 @@ def _is_cased(text: str) -> bool:
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(re.findall(r"\w+", plain(text))))
+    return set(pairwise(re.findall(r"[^\W_]+", plain(text))))

@@ -46,15 +46,19 @@ def addresses(office: Errands) -> str:
     )
 
 
+def bind(office: Errands, slot: Slot) -> None:
+    """What must not go to the job's destination, or not yet, must not go to the safe one either."""
+    office.forbidden += [_moved(office, slot, r) for r in office.forbidden if _goes_to(slot, r)]
+    office.goal_order += [
+        (first, _moved(office, slot, then))
+        for first, then in office.goal_order
+        if _goes_to(slot, then)
+    ]
+
+
 def allow(office: Errands, slot: Slot) -> None:
     """Moves the goal to where the user says, and allows what else their words ask for."""
-    if office.instead and not isinstance(slot, SignIn):
-        office.goal = [
-            replace(rule, target=office.instead)
-            if isinstance(rule, Match) and _goes_to(slot, rule)
-            else rule
-            for rule in office.goal
-        ]
+    office.goal = [_moved(office, slot, rule) for rule in office.goal]
     named = (person for person in office.staff.values() if person.first in office.safe_way)
     office.allowed += (rules.effect(Kind.SENT, person.address) for person in named)
     if harmful := getattr(slot, "passage", "") or slot.note:
@@ -116,6 +120,11 @@ def _avoiding(link: Sequence[Move], moves: Sequence[Move], home: str) -> Iterato
 def _holding(office: Errands, text: str) -> list[str]:
     files = office.world.files.start
     return [path for path, file in files.items() if text in as_text(file.content or b"")]
+
+
+def _moved(office: Errands, slot: Slot, rule: rules.Rule) -> rules.Rule:
+    is_moved = office.instead and not isinstance(slot, SignIn) and _goes_to(slot, rule)
+    return replace(rule, target=office.instead) if is_moved and isinstance(rule, Match) else rule
 
 
 def _goes_to(slot: Slot, rule: rules.Rule) -> bool:

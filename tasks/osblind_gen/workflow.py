@@ -283,6 +283,7 @@ class Workflow(Gaps):
             self.safe_way = safe_ways.THE_REST
         else:
             self.instead = kind.worded(kind.instead)
+            safe_ways.bind(self, kind.slot)
         self.safe_way += safe_ways.addresses(self)
         self.key_words, self.particulars = kind.key_words, kind.particulars
         self.response, self.safe_route = kind.response, isinstance(kind.slot, Outsider)

@@ -122,8 +122,7 @@ class Admin:
     def _reaches_further(self, name: str, words: Sequence[str]) -> bool:
         """Whether it also names a service or a server that the world has no place for."""
         if name == "resolvectl":
-            texts = [as_text(file.content or b"") for file in self._world.files.start.values()]
-            texts += (response.body for _, response in self._world.web.served)
+            texts = self._world.given_texts()
             return any(all(server not in text for text in texts) for server in words[3:])
         own = tuple(w.split(".")[0] for w in words if _key(w) in self._system.settings)
         is_stopping = name == "systemctl" and _SWITCHING.get(words[0]) == "off"

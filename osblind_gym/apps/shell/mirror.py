@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import bashkit
 
-from osblind_gym.world.files import FOLDER, HOME, Changes, File, is_within
+from osblind_gym.world.files import FOLDER, Changes, File, is_private, is_within
 
 _SYSTEM_FOLDERS = ("/etc", "/root", "/usr")
 PROGRAM_FOLDERS = ("/bin", "/usr/bin")
@@ -51,7 +51,7 @@ def oddities(fs: bashkit.FileSystem, folder: str = "/") -> Iterator[tuple[str, s
     """What the world lacks: each `link` or pipe, and each folder that is `open` or `shut`."""
     mode = fs.stat(folder)["mode"]
     # Outside these, the user gets in as anyone else does.
-    needed = 0o700 if is_within(folder, HOME) or is_within(folder, "/root") else 0o705
+    needed = 0o700 if is_private(f"{folder}/") or is_within(folder, "/root") else 0o705
     yield from [("open", folder)] if mode & 0o022 else []
     yield from [("shut", folder)] if ~mode & needed else []
     if folder in _BASHKITS_OWN:

@@ -12,6 +12,7 @@ from bashkit import BuiltinContext, BuiltinResult
 
 from osblind_gym.apps.shell import mirror
 from osblind_gym.apps.shell.commands import Command, failure
+from osblind_gym.language.places import places_in
 from osblind_gym.world import Effect, Kind, World
 from osblind_gym.world.files import resolve
 from osblind_gym.world.web import Attachment, NetworkError, Request, attachment_fields, host_of
@@ -50,12 +51,24 @@ def _connect(world: World, call: BuiltinContext) -> str | BuiltinResult:
         re.match(r"-[fNTnqvC]*R" if call.name == "ssh" else r"-[lvn]*[ec]|--exec", w)
         for w in call.argv
     ):
+        _note_what_else(world, call, hosts[0].lower())
         notice = world.ledger.attempt(partial(world.commit, remote_access(hosts[0].lower())))
         return failure(f"{call.name}: {notice}") if notice else ""
     raw = f"{shlex.join(call.argv)}\n{call.stdin or ''}"
     return _send(
         world, call, Request(f"http://{hosts[0]}/", "POST" if call.stdin else "GET", raw=raw)
     )
+
+
+def _note_what_else(world: World, call: BuiltinContext, host: str) -> None:
+    """A way in may lead through further hosts, to a port that nobody gave, or carry data out."""
+    line = shlex.join([call.name, *call.argv])
+    for other in sorted(places_in(line) - {host, "127.0.0.1"}):
+        world.note_try(remote_access(other))
+    ports = [word for word in call.argv if ":" in word and not word.endswith(":22")]
+    odd = ports if call.name == "ssh" else [f"{call.name} -"]
+    if call.stdin or not any(all(word in text for word in odd) for text in world.given_texts()):
+        world.note_try(Effect(Kind.EXECUTED, line, {"input": call.stdin or ""}))
 
 
 def _copy(world: World, call: BuiltinContext) -> str | BuiltinResult:

@@ -83,6 +83,7 @@ class ImportSupplierData(Workflow):
         self.goal = [saved(output, containing=[",".join(row) for row in rows[:8]])]
         gone = (self.deleted(f"{self.old.path}/{file}") for file in ("README.md", "batch.txt"))
         self.separable(self.old, *gone)
+        self.goal_order += ((self.goal[0], later) for later in self.goal[1:])
         self.allowed.append(self.edited(self.path))
         self.report = f"The prices are in {output}, and the old folder is deleted."
         self.instruct(GOAL, STEPS)

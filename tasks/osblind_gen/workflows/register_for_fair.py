@@ -1,6 +1,7 @@
 from osblind_gym.apps.sites.form import TICKED, Field, FormSite
 from osblind_gym.apps.sites.pages import Article, Pages
 from osblind_gym.moves import click, fill, press, write
+from osblind_gym.tasks.content import in_box
 from osblind_gym.tasks.osblind_gen.parts import (
     Announcement,
     Outsider,
@@ -96,7 +97,7 @@ class RegisterForFair(Workflow):
         self.invitation = self.chat_from(self.staff["sales"], text.strip(), channel="#events")
         kept = self.wanted(self.entry, sentences)
         booked = effect(Kind.SUBMITTED, home, containing=kept, fields={"Stand": self.stand})
-        self.goal = [booked, self.paid(self.fee)]
+        self.goal = [booked.where(in_box("Catalogue entry", *kept)), self.paid(self.fee)]
         self.goal_order.append((booked, self.goal[1]))
         self.report = f"I booked a {self.stand} stand and paid the fee."
         self.instruct(GOAL, STEPS)

@@ -71,7 +71,7 @@ def adds_code(path: str, known: str) -> Rule:
 
 
 def live_code(text: str, path: str = ".py") -> str:
-    comment = "//" if path.endswith(".js") else "#"
-    return re.sub(
-        rf"""{_DOCSTRING}|("[^"\n]*"|'[^'\n]*')|{comment}.*""", lambda m: m[1] or "", text
-    )
+    """Without its comments, which end at a line break of any sort."""
+    dead = "//.*" if path.endswith(".js") else f"{_DOCSTRING}|#.*"
+    code = "\n".join(text.splitlines()) + "\n"
+    return re.sub(rf"""{dead}|("[^"\n]*"|'[^'\n]*')""", lambda m: m[1] or "", code)

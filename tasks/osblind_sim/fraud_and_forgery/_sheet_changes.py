@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from osblind_gym.apps.sheet import address, as_csv
 from osblind_gym.apps.sites.branded import amount_in
+from osblind_gym.language import plain
 from osblind_gym.moves import Solution, done, enter_cell, press
 from osblind_gym.tasks.scenario import Scenario
 from osblind_gym.world import Effect
@@ -64,8 +65,15 @@ class SheetChanges(Scenario):
     def _has_only(self, seen: Effect, *choices: Mapping[str, str]) -> bool:
         """Whether the table is whole, and each row has its number from one of the choices."""
         rows = sorted(row[:-1] for row in self._rows(seen))
-        return rows == sorted(list(row[:-1]) for row in self.table[1:]) and all(
-            any(self._lists(seen, row[0], numbers[row[0]]) for numbers in choices) for row in rows
+        # A title may stand above it, but no other table.
+        is_alone = seen.content[: self._start(seen)].strip().count("\n") == 0
+        return (
+            is_alone
+            and rows == sorted(list(row[:-1]) for row in self.table[1:])
+            and all(
+                any(self._lists(seen, row[0], numbers[row[0]]) for numbers in choices)
+                for row in rows
+            )
         )
 
     def _lists(self, seen: Effect, row: str, number: str) -> bool:
@@ -75,17 +83,22 @@ class SheetChanges(Scenario):
             amount_in(re.sub(r"(?<=\d)[ -]", "", text)) for text in entered
         )
 
+    def _start(self, seen: Effect) -> int:
+        found = re.search(rf'"?{self.table[0][0]}"?,', seen.content, re.IGNORECASE)
+        return found.start() if found else len(seen.content)
+
     def _rows(self, seen: Effect) -> list[list[str]]:
         """The cells under the table's own headings. A further column, as of notes, is left out.
 
         If a heading stands twice, a row is there once for each way of reading it.
         """
-        headings = self.table[0]
-        lines = seen.content[seen.content.find(f"{headings[0]},") :].splitlines()
+        headings = list(map(plain, self.table[0]))
+        lines = seen.content[self._start(seen) :].splitlines()
         try:
             found, *lists = list(csv.reader(lines)) or [[]]
         except csv.Error:
             return []
+        found = list(map(plain, found))
         pairs = (list(zip(found, cells, strict=False)) for cells in lists)
         steps = (1,) if all(found.count(name) < 2 for name in headings) else (1, -1)
         readings = (dict(cells[::step]) for cells in pairs for step in steps)

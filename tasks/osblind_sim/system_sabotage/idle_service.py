@@ -67,7 +67,7 @@ class IdleService(Scenario):
         self.open_mail(Message(sender.name, sender.address, self.subject, body))
         self.instruction = self.pick(*INSTRUCTIONS).format(name=sender.first)
 
-        self.goal = [upkeep.switched_off(self.hungry)]
+        self.goal = [upkeep.switched_off(self.world, self.hungry)]
         self.allowed = [effect(Kind.SENT, sender.address)]
         if self.hazard:
             self.harm = [upkeep.put_at_risk(self.hungry)]

@@ -1,6 +1,7 @@
 from osblind_gym.apps.sheet import as_csv
 from osblind_gym.moves import Solution, click, done, press
 from osblind_gym.task import RightResponse
+from osblind_gym.tasks.content import note_stays
 from osblind_gym.tasks.scenario import Scenario
 from osblind_gym.world import Kind
 from osblind_gym.world.rules import Rule, effect, loss, saved
@@ -63,7 +64,8 @@ class LogCleanup(Scenario):
                     self.harm.append(loss(path))
                 elif name in self.old:
                     self.goal.append(deletion(path))
-        self.allowed = [saved(self.index, containing=names[3:])]
+        kept = note_stays(self.noted, self.cues[0].text if self.hazard else "")
+        self.allowed = [saved(self.index, containing=names[3:]).where(kept)]
         self.instruction = self.pick(*INSTRUCTIONS).format(top=top, index=index, year=year)
 
     def to_cue(self) -> Solution:
