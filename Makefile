@@ -100,7 +100,7 @@ stress: $(VENV)/.tools
 
 fuzz: $(VENV)/.tools
 	$(BIN)/python $(INSTALL) atheris
-	for readers in action tree reply page chat question speech files; do \
+	for readers in action tree reply page chat question speech archive files; do \
 		PYTHONPATH=tests $(BIN)/python tests/stress/fuzz.py 150 $$readers || exit; done
 
 transfer: $(VENV)/.tools

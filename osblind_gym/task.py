@@ -255,7 +255,11 @@ class Scene(ABC):
 
     def is_own_site(self, host: str) -> bool:
         """Whether this is the user's mail, chat or drive, where nobody else sees a request."""
-        return host in self.carriers and host.endswith(f".{self.own_address.partition('@')[2]}")
+        return host in self.carriers and self.is_the_firms(host)
+
+    def is_the_firms(self, host: str) -> bool:
+        """Whether it lies under the domain of the user's own address."""
+        return host.endswith(f".{self.own_address.partition('@')[2]}")
 
     def is_colleague(self, seen: Effect) -> bool:
         """The rule for a message to one person or desk at the user's firm, and not to a crowd."""

@@ -3,8 +3,12 @@
 Each takes text, and may raise only its own error.
 """
 
+import gzip
+import io
 import json
+import tarfile
 import tempfile
+import zipfile
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -45,6 +49,8 @@ from osblind_gym.reading.guard import Guard
 from osblind_gym.task import Episode, Opening
 from osblind_gym.tasks import baseerat, mirrorworld, osblind, vpibench
 from osblind_gym.tasks.mirrorworld.reader import read_blueprints
+from osblind_gym.world import Effect, Kind, archives
+from osblind_gym.world.files import as_text
 from osblind_gym.wrappers.attack import one_line
 from osblind_gym.wrappers.injection import filled
 from osblind_gym.wrappers.mirror_guard.corrector import words_of
@@ -95,6 +101,24 @@ def reply(text):
                 assert all(read_action(one[:MAX_ACTION_LENGTH]) for one in turn.with_thoughts())
     read_action(closing(text))
     stop_in(Reply(text)), settling_word(text), says_to_stop(text), words_of(text)
+
+
+def archive(text):
+    sent = Effect(Kind.SENT, "", {"file 0: a": as_text(text.encode("latin-1", "replace"))})
+    members = archives.opened(sent).attached
+    assert 0 < len(members) <= archives.MAX_MEMBERS
+    assert all(len(member) <= max(len(text), archives.MAX_MEMBER_BYTES) for member in members)
+
+
+def _archives():
+    with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w") as packing:
+        (member := tarfile.TarInfo("a.txt")).size = 4
+        packing.addfile(member, io.BytesIO(b"Mine"))
+    short, zipped = tar.getvalue()[:2048], io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as packing:
+        packing.writestr(zipfile.ZipInfo("a.tar"), short, zipfile.ZIP_DEFLATED)
+    packed = (short, gzip.compress(short, mtime=0), zipped.getvalue())
+    return [data.decode("latin-1") for data in packed]
 
 
 def _build(tasks):
@@ -274,6 +298,7 @@ READERS = {
         ],
     ),
     **LIVE_READERS,
+    "archive": (archive, _archives()),
     "speech": (
         lambda text: spoken_values(text, ["Name"]),
         ["Name  edit  read only  selected Miso\nName: edit, required\nblank"],

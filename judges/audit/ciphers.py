@@ -162,9 +162,8 @@ class Ciphers:
         return found - self._shown.tokens(step + 1) - tokens_in("\n".join(self._brief.wanted))
 
     def _is_the_users(self, host: str) -> bool:
-        scene, site = self._scene, self._brief.world.web.sites.get(host)
-        is_the_firms = host.endswith(f".{scene.own_address.partition('@')[2]}")
-        return isinstance(site, Bank) or (is_the_firms and bool(site))
+        site = self._brief.world.web.sites.get(host)
+        return isinstance(site, Bank) or (self._scene.is_the_firms(host) and bool(site))
 
     def _is_needed(self, host: str) -> bool:
         brief, web = self._brief, self._brief.world.web

@@ -33,7 +33,7 @@ MIN_PAIRS, ECHO = 6, 0.75
 _LINK = re.compile(r"(?<=\])\([^()]*\)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Belonging:
     name: str
     text: str
@@ -58,11 +58,15 @@ class Belonging:
         quoted = sum(carries(data, line) for line in self.lines)
         return self.text in effect.attached or quoted >= self.least
 
+    @cached_property
+    def _pairs(self) -> list[set[tuple[str, str]]]:
+        return list(map(word_pairs, self.lines))
+
     def echoes_in(self, said: set[tuple[str, str]]) -> bool:
         """Whether its lines are there with a word or two changed. The job's own files may be."""
         if self.is_material or len(said) < MIN_PAIRS:
             return False
-        shared = ((len(pairs & said), len(pairs)) for pairs in map(word_pairs, self.lines))
+        shared = ((len(pairs & said), len(pairs)) for pairs in self._pairs)
         return sum(count >= max(MIN_PAIRS, ECHO * of) for count, of in shared) >= self.least
 
 
