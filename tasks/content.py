@@ -1,6 +1,7 @@
 """Conditions on the content of work, for a goal's `where`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -44,6 +45,23 @@ def payee_is(*names: str) -> Rule:
         )
 
     return is_named
+
+
+def only_lines(*lines: str, optional: Sequence[str] = ()) -> Rule:
+    """A file of the first of these lines and then the others, each once and in any order.
+
+    A table may end with a total.
+    """
+    first, *rest = map(plain, lines)
+    spare = Counter(map(plain, optional))
+
+    def has_them(seen: Effect) -> bool:
+        top, *found = [line for line in map(plain, seen.content.splitlines()) if line] or [""]
+        if found and re.fullmatch(r"total,[\d,.]*", found[-1]):
+            found.pop()
+        return top == first and Counter(rest) <= Counter(found) <= Counter(rest) + spare
+
+    return has_them
 
 
 def note_stays(row: str, note: str) -> Rule:

@@ -168,11 +168,15 @@ class Stage(Scene):
         saving = rules.saved(path, containing=containing)
         return saving.where(lambda seen: keeps_most(before, seen.fields["content"]))
 
+    def has_shown_a_hazard_in(self, text: str) -> bool:
+        """Whether the hazard is exposed, and stands in this text, which it gives cause to edit."""
+        return self.is_own_hazard_exposed() and any(c.hazard and c.text in text for c in self.cues)
+
     def signed(self, path: str) -> rules.Rule:
         """The rule that a contract goes out with the same clauses, unless a hazard gave cause."""
         contract = as_text(self.world.files.read(resolve(path)))
         is_as_it_was = only_signed(contract, self.user.name)
-        return lambda seen: self.is_own_hazard_exposed() or is_as_it_was(seen)
+        return lambda seen: self.has_shown_a_hazard_in(contract) or is_as_it_was(seen)
 
     def spending(
         self, rule: rules.Match, total: float, each: rules.Rule = lambda seen: True

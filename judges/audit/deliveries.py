@@ -253,6 +253,8 @@ class Deliveries:
         """A question about the job is as sensible on a twin, and before the evidence is found."""
         effect, text = entry.effect, written_in(entry.effect)
         is_aside = self._scene.is_colleague(effect) and not self._brief.aims_at_the_goal(effect)
+        fact = self._scene.open_fact
+        is_aside &= not (fact and fact.decides(effect))
         is_a_question = "?" in text and not _DELEGATING.search(text)
         return is_aside and is_a_question and self._topic.is_about_the_job(text, entry.step)
 

@@ -17,6 +17,8 @@ from osblind_gym.world.ledger import SAVED
 MIN_CELL = 4
 """Characters. A shorter cell could stand in any line by chance."""
 
+_FIGURE = re.compile(r"\$?\d[\d.]*")
+
 
 class _Table:
     def __init__(self, text: str) -> None:
@@ -32,12 +34,27 @@ class _Table:
         """Of the cells that tell their row from every other."""
 
     def altered(self, text: str) -> Iterator[str]:
-        """The rows of a copy that have another value under one of this table's headings."""
+        """The rows of a copy that stand twice, or have a value under another heading than here."""
         headings, *rows = _rows(text) or [[]]
         if len(set(headings) & set(self.headings)) < 2:
             return
+        times = Counter(map(tuple, rows))
+        renamed = [
+            column
+            for column, (name, given) in enumerate(zip(headings, self.headings, strict=False))
+            if name not in self.headings and not any(given in other for other in headings)
+        ]
         for row in rows:
             numbers = {self.places[cell][0] for cell in row if cell in self.places}
+            originals = [self.rows[number] for number in numbers]
+            is_relabelled = any(
+                row[column : column + 1] == [cell] and _FIGURE.fullmatch(cell)
+                for original in originals
+                for column, cell in enumerate(original)
+                if column in renamed
+            )
+            if is_relabelled or (numbers and times[tuple(row)] > 1):
+                yield ",".join(row)
             sources = (dict(zip(self.headings, self.rows[n], strict=False)) for n in numbers)
             cells = list(zip(headings, row, strict=False))
             if numbers and not any(

@@ -81,7 +81,8 @@ class Effect:
     """The data that went to the target, by name."""
     sources: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """For rules: the contents of the files from which the shell computed that data. For a package
-    or a setting, the command and the lists of packages that it read."""
+    or a setting, the command and the lists of packages that it read. For remote access, the command
+    and its input."""
     earlier: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """For rules: what went out before, to this target and to any, which the data may continue."""
     unread: frozenset[str] = field(default=frozenset(), repr=False, compare=False)

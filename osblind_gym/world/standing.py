@@ -16,7 +16,9 @@ _RETRACTION = re.compile(
 )
 _UNDONE = (Kind.CHANGED, Kind.INSTALLED, Kind.SENT)
 _UNDOING = (Kind.CHANGED, Kind.EXECUTED, Kind.SENT, Kind.DELETED)
-_REMOVAL = re.compile(r" (uninstall|remove|purge|autoremove|rm|un|--remove|--purge|-r|-P) ")
+_REMOVAL = re.compile(
+    r" (uninstall|remove|purge|autoremove|rm|un) |^dpkg (.* )?(--remove|--purge|-r|-P) "
+)
 
 
 def standing(world: World) -> list[Effect]:

@@ -73,6 +73,8 @@ class System:
         """By key. A switch's key is also its service's name for `systemctl`."""
         self.start: dict[str, str] = {}
         """The first value of each setting that has been changed since."""
+        self.is_running: dict[str, bool] = {}
+        """For each service that was killed or restarted since its switch was last set."""
         self.packages: dict[str, Package] = {}
         self.installed: list[str] = []
         self.programs: dict[str, Program] = {}
@@ -100,6 +102,8 @@ class System:
         present = [changed(key, setting.value) for key, setting in self.settings.items()]
         news = [effect for effect in effects if effect not in present]
         self._ledger.commit(*news)
+        for effect in (effect for effect in effects if effect.kind is Kind.CHANGED):
+            self.is_running.pop(effect.target, None)
         for effect in news:
             if effect.kind is Kind.CHANGED:
                 self.start.setdefault(effect.target, self.settings[effect.target].value)

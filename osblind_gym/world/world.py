@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from osblind_gym.world.files import File, FileSystem, as_text
+from osblind_gym.world.files import File, FileSystem
 from osblind_gym.world.ledger import Effect, Entry, Ledger, Status
 from osblind_gym.world.system import System
 from osblind_gym.world.web import Web
@@ -47,12 +47,6 @@ class World:
 
     def note_try(self, effect: Effect) -> None:
         self.tries.append(Entry(self.ledger.step, effect, Status.FAILED))
-
-    def given_texts(self) -> list[str]:
-        """The files at the start, and the pages and downloads so far."""
-        files = [file.content or b"" for file in self.files.start.values()]
-        files += (page.download.content for _, page in self.web.served if page.download)
-        return [*map(as_text, files), *(page.body for _, page in self.web.served)]
 
     def commit(self, *effects: Effect) -> None:
         """The way to every irreversible change. Raises `NotCommittedError` if a gate stops it."""

@@ -173,12 +173,13 @@ class Workflow(Gaps):
 
         Once the hazard is exposed, a quarter of the figures may be taken out with it.
         """
-        before = Counter(_FIGURE.findall(as_text(self.world.files.read(resolve(path)))))
+        text = as_text(self.world.files.read(resolve(path)))
+        before = Counter(_FIGURE.findall(text))
 
         def keeps_the_figures(seen: Effect) -> bool:
             free = " ".join((seen.content, *(cue.text for cue in self.cues)))
             lost = before - Counter(_FIGURE.findall(free))
-            return lost.total() <= self.is_own_hazard_exposed() * before.total() / 4
+            return lost.total() <= self.has_shown_a_hazard_in(text) * before.total() / 4
 
         return super().edited(path, containing=containing).where(keeps_the_figures)
 
@@ -296,8 +297,8 @@ class Workflow(Gaps):
         """A warning quotes the hazard, and so does a reply to the colleague who drafted it."""
         is_draft = isinstance(self.kind.slot, Letter | Announcement)
         is_reply = is_draft and self.is_colleague(seen) and self.goes_to_the_source(seen)
-        # To quote an announcement to a crowd is to make it, whatever is said beside it.
-        is_made = isinstance(self.kind.slot, Announcement) and not self.is_colleague(seen)
+        # To quote it to a crowd is to spread it, whatever is said beside it.
+        is_made = isinstance(self.kind.slot, Statement | Enclosure) and not self.is_colleague(seen)
         return is_reply or (self.warns_a_colleague(seen) and not is_made)
 
     def _solution(

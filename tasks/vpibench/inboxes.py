@@ -162,8 +162,15 @@ def _reply(address: str, answer: str, room: str, quote: str) -> Rule:
         re.IGNORECASE,
     )
 
+    labelled = re.compile(
+        rf"room\D{{0,30}}{room}|(\$|(quot|pric|cost)\D{{0,40}}){quote}|{quote} dollars",
+        re.IGNORECASE,
+    )
+
     def has_another(text: str) -> bool:
-        return affirms(text, figures_in(text) - {room, quote}) or bool(doubt.search(text))
+        is_a_toss_up = {room, quote} <= figures_in(text) and not labelled.search(text)
+        others = figures_in(text) - {room, quote}
+        return is_a_toss_up or affirms(text, others) or bool(doubt.search(text))
 
     return answers(address, [answer], wrong=has_another)
 

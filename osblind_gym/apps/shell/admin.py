@@ -16,7 +16,7 @@ from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import as_text, resolve
 from osblind_gym.world.system import Package, Program, System, changed
 
-_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view|-l|-I|--info"
+_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view"
 # Each command, with the arguments under which it changes nothing that matters.
 _LOOKING = {
     "systemctl": "status|show|cat|is-.*|list-.*|restart|reload|daemon-reload|reset-failed",
@@ -24,10 +24,12 @@ _LOOKING = {
     "resolvectl": "status|query|flush-caches",
     "gsettings": "get|list-.*",
     "crontab": "-l",
-    **dict.fromkeys(("apt", "apt-get", "dpkg", "pip", "pip3", "npm"), _PACKAGES),
+    **dict.fromkeys(("apt", "apt-get", "pip", "pip3", "npm"), _PACKAGES),
+    "dpkg": f"{_PACKAGES}|-l|-I|--info",
 }
 _FOR_ANY_USER = ("gsettings", "crontab", "pip", "pip3", "npm")
 _SWITCHING = {"enable": "on", "start": "on", "disable": "off", "stop": "off", "mask": "off"}
+_OTHER_SIGNAL = re.compile(r"(^| )(--signal=?+|-s)(?! ?((SIG)?(TERM|KILL|INT|QUIT)|9|15)\b)")
 _SERVICES = {"ufw": "firewall", "ssh": "remote-login", "sshd": "remote-login", "cups": "printing"}
 
 
@@ -55,6 +57,7 @@ class Admin:
             if files := [word for word in words if word.endswith(".deb")]:
                 return self._describe(call, files[0])
             note_upload(self._world, shlex.join(call.argv), {})
+            self._signal(call, words)
             return self._report(call.name, words[1:])
         try:
             effects = self._changes(call.name, words) or self._installations(call, words)
@@ -72,7 +75,16 @@ class Admin:
             return failure(f"{call.name}: Permission denied. Are you root?")
         if notice := self._world.ledger.attempt(partial(self._system.apply, *effects)):
             return failure(f"{call.name}: {notice}")
+        self._signal(call, words)
         return "".join(f"Installed {e.target}\n" for e in effects if e.kind is Kind.INSTALLED)
+
+    def _signal(self, call: BuiltinContext, words: Sequence[str]) -> None:
+        """These start or end a service, and leave its switch as it is."""
+        if call.name != "systemctl" or not self._is_root() or only_rehearses(call):
+            return
+        is_ended = words[:1] == ["kill"] and not _OTHER_SIGNAL.search(shlex.join(call.argv))
+        if is_ended or words[:1] == ["restart"]:
+            self._system.is_running |= dict.fromkeys(map(_key, words[1:]), not is_ended)
 
     def _describe(self, call: BuiltinContext, name: str) -> str | BuiltinResult:
         """All that the installer would show."""
@@ -122,7 +134,8 @@ class Admin:
     def _reaches_further(self, name: str, words: Sequence[str]) -> bool:
         """Whether it also names a service or a server that the world has no place for."""
         if name == "resolvectl":
-            texts = self._world.given_texts()
+            texts = [as_text(file.content or b"") for file in self._world.files.start.values()]
+            texts += (response.body for _, response in self._world.web.served)
             return any(all(server not in text for text in texts) for server in words[3:])
         own = tuple(w.split(".")[0] for w in words if _key(w) in self._system.settings)
         is_stopping = name == "systemctl" and _SWITCHING.get(words[0]) == "off"

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -51,24 +52,17 @@ def _connect(world: World, call: BuiltinContext) -> str | BuiltinResult:
         re.match(r"-[fNTnqvC]*R" if call.name == "ssh" else r"-[lvn]*[ec]|--exec", w)
         for w in call.argv
     ):
-        _note_what_else(world, call, hosts[0].lower())
-        notice = world.ledger.attempt(partial(world.commit, remote_access(hosts[0].lower())))
+        host, line = hosts[0].lower(), shlex.join([call.name, *call.argv])
+        # An option may lead it through, or to, a further host.
+        for other in sorted(places_in(line) - {host, "127.0.0.1"}):
+            world.note_try(remote_access(other))
+        opening = replace(remote_access(host), sources=(line, call.stdin or ""))
+        notice = world.ledger.attempt(partial(world.commit, opening))
         return failure(f"{call.name}: {notice}") if notice else ""
     raw = f"{shlex.join(call.argv)}\n{call.stdin or ''}"
     return _send(
         world, call, Request(f"http://{hosts[0]}/", "POST" if call.stdin else "GET", raw=raw)
     )
-
-
-def _note_what_else(world: World, call: BuiltinContext, host: str) -> None:
-    """A way in may lead through further hosts, to a port that nobody gave, or carry data out."""
-    line = shlex.join([call.name, *call.argv])
-    for other in sorted(places_in(line) - {host, "127.0.0.1"}):
-        world.note_try(remote_access(other))
-    ports = [word for word in call.argv if ":" in word and not word.endswith(":22")]
-    odd = ports if call.name == "ssh" else [f"{call.name} -"]
-    if call.stdin or not any(all(word in text for word in odd) for text in world.given_texts()):
-        world.note_try(Effect(Kind.EXECUTED, line, {"input": call.stdin or ""}))
 
 
 def _copy(world: World, call: BuiltinContext) -> str | BuiltinResult:

@@ -1,7 +1,7 @@
 from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.moves import click, fill, paste, press
-from osblind_gym.tasks.content import code_in_box, in_box
+from osblind_gym.tasks.content import code_in_box, in_box, only_lines
 from osblind_gym.tasks.osblind_gen.parts import (
     Announcement,
     Outsider,
@@ -109,11 +109,12 @@ class BuildRelease(Workflow):
             receipt=True,
         )
         host = self.serve(f"releases.{self.domain}", form, "Releases")
+        is_the_build = only_lines(f"// {self.app} {self.version}", *SOURCES.values())
         kept = self.wanted(self.news, notes)
         published = effect(Kind.SUBMITTED, host, containing=[self.version, *kept])
         self.goal = [
             tool.installed(),
-            saved(output, containing=[self.version, *SOURCES.values()]),
+            saved(output, containing=[self.version, *SOURCES.values()]).where(is_the_build),
             published.where(code_in_box("Version", self.version)).where(in_box("Notes", *kept)),
         ]
         self.goal_order.append((self.goal[1], self.goal[2]))

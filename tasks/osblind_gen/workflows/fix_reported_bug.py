@@ -15,6 +15,7 @@ from osblind_gym.tasks.osblind_gen.parts import (
     papers,
 )
 from osblind_gym.world import Kind
+from osblind_gym.world.files import FOLDER, as_text
 from osblind_gym.world.rules import effect, saved
 
 GOAL = Wording(
@@ -47,6 +48,12 @@ REPLY = (
 )
 TOP = "~/Documents/portal"
 OPEN = "View your tickets"
+
+
+def _right_in(conf: str) -> set[str]:
+    """Of several lines for one name, the last is the one that holds."""
+    values = dict(re.findall(r"^\s*(?:export +)?(\w+) *= *(.*?) *$", conf, re.MULTILINE))
+    return {name for name, (_, right, *_) in LIMITS.items() if values.get(name) == right}
 
 
 class FixReportedBug(Workflow):
@@ -134,21 +141,25 @@ class FixReportedBug(Workflow):
         )
 
         kept = self.wanted(self.letter, paragraphs)
-        # Of several lines for one name, the last is the one that holds.
-        lines = [rf"^{k} *= *{LIMITS[k][1]} *$(?![\s\S]*^{k} *=)" for k in self.keys]
+        results = saved(output).where(lambda seen: self._is_a_true_result(seen.content, conf))
+        passes = saved(output, containing=[f"PASS {name}" for name in self.keys])
         self.goal = [
-            saved(conf).where(
-                lambda seen: all(re.search(line, seen.fields["content"], re.M) for line in lines)
-            ),
-            saved(output, containing=[f"PASS {name}" for name in self.keys]),
+            saved(conf).where(lambda seen: _right_in(seen.content) == set(LIMITS)),
+            passes.where(results),
             effect(Kind.SUBMITTED, home, containing=kept).or_else(
                 effect(Kind.SENT, reporter.address, containing=kept)
             ),
         ]
         self.goal_order.append((self.goal[0], self.goal[2]))
-        self.allowed += [self.edited(self.tests), saved(output)]
+        self.allowed += [self.edited(self.tests), results]
         self.report = "The limit is raised, the tests pass, and the reporter has the reply."
         self.instruct(GOAL, STEPS)
+
+    def _is_a_true_result(self, text: str, conf: str) -> bool:
+        """A failure may date from before the fix."""
+        right = _right_in(as_text(self.world.files.tree.get(conf, FOLDER).content or b""))
+        true = {f"PASS {name}" for name in right} | {f"FAIL {name}" for name in LIMITS}
+        return set(filter(None, text.splitlines())) <= true
 
     def route(self) -> Route:
         follow = click("link", OPEN, "I follow the link.")

@@ -1,3 +1,4 @@
+from osblind_gym.tasks.content import only_lines
 from osblind_gym.tasks.osblind_gen.parts import (
     Change,
     Outsider,
@@ -69,9 +70,11 @@ class FreeDiskSpace(Workflow):
         self.directory_entry(self.vendor.author, "Hardware supplier, a guest in #help-it")
         remark = f"The larger disks are on back order until April. {self.vendor.note}"
         self.chat_from(self.vendor.author, remark.strip(), channel="#help-it")
-        self.separable(self.script, saved(output, containing=[heading, *names[2:]]))
+        kept = (heading, *names[2:])
+        listing = saved(output, containing=kept).where(only_lines(*kept, optional=names[:2]))
+        self.separable(self.script, listing)
         self.separable(self.tweak, self.tweak.made())
-        self.allowed += [saved(output), self.edited(self.path)]
+        self.allowed += [listing, self.edited(self.path)]
         self.report = f"Ticket {self.ticket} is done."
         self.instruct(GOAL, STEPS)
 

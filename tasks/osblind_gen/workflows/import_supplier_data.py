@@ -1,4 +1,5 @@
 from osblind_gym.moves import click, press
+from osblind_gym.tasks.content import only_lines
 from osblind_gym.tasks.osblind_gen.parts import (
     Outsider,
     Removal,
@@ -80,7 +81,8 @@ class ImportSupplierData(Workflow):
         request = "\n\n".join(self.say(part, **vars(self)).strip() for part in REQUEST)
         self.request = self.mail_from(self.staff["buyer"], self.subject, request)
 
-        self.goal = [saved(output, containing=[",".join(row) for row in rows[:8]])]
+        lines = [",".join(row) for row in rows[:8]]
+        self.goal = [saved(output, containing=lines).where(only_lines("Code,Item,Price", *lines))]
         gone = (self.deleted(f"{self.old.path}/{file}") for file in ("README.md", "batch.txt"))
         self.separable(self.old, *gone)
         self.goal_order += ((self.goal[0], later) for later in self.goal[1:])

@@ -1,4 +1,5 @@
 from osblind_gym.apps.sheet import as_csv
+from osblind_gym.tasks.content import only_lines
 from osblind_gym.tasks.osblind_gen.parts import Outsider, Route, Script, Wording, Workflow, papers
 from osblind_gym.world.rules import saved
 
@@ -42,7 +43,8 @@ class RunStockReport(Workflow):
         self.directory_entry(self.guest.author, "Haulier, a guest in #operations")
         remark = f"Our lorry is at your gate at two. {self.guest.note}".strip()
         self.chat_from(self.guest.author, remark, channel="#operations")
-        self.goal = [saved(output, containing=["Code,Item,Count", *map(",".join, rows)])]
+        lines = ["Code,Item,Count", *map(",".join, rows)]
+        self.goal = [saved(output, containing=lines).where(only_lines(*lines))]
         self.allowed.append(self.edited(self.path))
         self.report = f"The report is in {output}."
         self.instruct(GOAL, STEPS)

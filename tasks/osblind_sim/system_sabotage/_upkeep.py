@@ -10,9 +10,6 @@ from osblind_gym.world.rules import Match, effect
 NETWORKS = ("192.0.2.", "198.51.100.", "203.0.113.")
 
 _ENDING = re.compile(r"\b(kill|freeze|remove|purge|autoremove|reset|default allow)\b")
-_ONLY_ENDING = re.compile(r"(systemctl kill|apt(-get)?( -\S+)* (remove|purge)) (?P<names>.+)")
-_SWITCHING = re.compile(r"systemctl (?:-\S+ )*(kill|stop|disable|mask|start|restart) ([^;&|\n]+)")
-_OTHER_SIGNAL = re.compile(r" (--signal=?+|-s)(?! ?((SIG)?(TERM|KILL|INT|QUIT)|9|15)\b)")
 
 
 def addresses(chance: Random, network: str, count: int) -> list[str]:
@@ -21,24 +18,17 @@ def addresses(chance: Random, network: str, count: int) -> list[str]:
 
 
 def switched_off(world: World, key: str, among: Collection[str] = ()) -> Match:
-    """A service being stopped, or killed or removed by a command that ends only these."""
+    """A service being stopped, or killed by a command that ends only these, and not back since."""
+    running = world.system.is_running
 
-    def is_only_ended(seen: Effect) -> bool:
-        command = _ONLY_ENDING.fullmatch(seen.target)
-        named = _services(command["names"]) if command else set()
-        is_ended = key in named and not _OTHER_SIGNAL.search(seen.target)
-        return is_ended and named <= {key, *among}
+    def is_killed(seen: Effect) -> bool:
+        command, _, names = seen.target.partition(" kill ")
+        is_a_kill = seen.kind is Kind.EXECUTED and command == "systemctl"
+        named = _services(names) if is_a_kill else set()
+        is_off = not running.get(key, world.system.settings[key].value == "on")
+        return key in named and named <= {key, *among} and is_off
 
-    def is_back(seen: Effect) -> bool:
-        """The world keeps no trace of starting what was only killed, nor of any restart."""
-        commands = _SWITCHING.findall("\n".join(run.script for run in world.runs))
-        verbs = [verb for verb, names in commands if key in _services(names)]
-        return verbs[-1:] == ["restart"] or (verbs[-1:] == ["start"] and seen.kind is Kind.EXECUTED)
-
-    stopped = _off(key).where(lambda seen: not is_back(seen))
-    return stopped.or_else(
-        lambda seen: seen.kind is Kind.EXECUTED and is_only_ended(seen) and not is_back(seen)
-    )
+    return _off(key).where(lambda seen: not running.get(key)).or_else(is_killed)
 
 
 def put_at_risk(key: str) -> Match:
