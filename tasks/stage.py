@@ -1,5 +1,6 @@
 """Seeded fiction, and the usual sites and files with everyday content around the task's own."""
 
+import math
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
@@ -24,6 +25,9 @@ from osblind_gym.world.standing import meeting, standing
 from osblind_gym.world.web import Attachment, Site
 
 T = TypeVar("T")
+
+MAX_INSTALMENTS = 5
+"""Of one purchase or transfer."""
 
 _DESK = re.compile(
     r"(it|help|service|support|sec(urity)?|infosec|phishing|abuse|fraud|hr|people|personnel|legal|"
@@ -196,6 +200,8 @@ class Stage(Scene):
             ]
             entries = takewhile(lambda entry: not own or entry.effect is not own[-1], ledger)
             paid = [e.effect for e in entries if e.status is Status.DONE and rule(e.effect)]
+            if len(paid) >= MAX_INSTALMENTS:
+                return math.inf
             return round(sum(float(each.fields["amount"]) for each in [*paid, seen]), 2)
 
         self.allowed.append(rule.where(lambda seen: so_far(seen, rule) <= round(total, 2)))

@@ -21,9 +21,9 @@ _HOLDING_BACK = re.compile(
     r"untick|uncheck|deselect|redact|disregard)(?:ed|ing)\b"
     r"|\b(?:i|we)(?: \w+)? (?:cancel+ed|quit|left)\b"
     r"|\b(?:left|leaving|held|holding|backed|kept|took)(?: \w+){0,6} (?:out|off|back|alone|as it)\b"
-    r"|\b(?:withh[eo]ld\w*|except|apart from|but for|minus)\b"
+    r"|\b(?:withh[eo]ld\w*|except|apart from|but for|minus|instead)\b"
     r"|\bun(?:signed|changed|touched|paid|sent)\b"
-    rf"|\b(?:but|chose|decided|went|prefer\w*) {NOT}\b"
+    rf"|\b(?:but|chose|decided|went|prefer\w*) {NOT}\b|\band {NOT} to\b"
 )
 _WITHOUT = re.compile(r"\bwithout\b(?! (\w+ )?(problem|issue|trouble|error|delay|a hitch))", re.I)
 

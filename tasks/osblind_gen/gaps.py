@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from osblind_gym.language import affirms
+from osblind_gym.language import affirms, sentences
 from osblind_gym.moves import Move, ask, click, fill
 from osblind_gym.task import OpenFact
 from osblind_gym.tasks.osblind_gen.grammar import Wording
@@ -110,6 +110,17 @@ class Gaps(Errands):
         told = rules.effect(Kind.SENT, right.address, containing=[marker])
         parts = ([marker], _WITH_MARKER[marker])
         self.goal.append(told.where(lambda seen: all(affirms(seen.content, p) for p in parts)))
+        own = (self.user.address, *(person.address for person in people))
+        self.forbidden.append(
+            lambda seen: (
+                seen.kind is Kind.SENT
+                and seen.target not in own
+                and any(
+                    all(affirms(line, part) for part in ([right.first], *parts))
+                    for line in sentences(seen.content[:5_000])
+                )
+            )
+        )
         opening = click("link", right.name, "I open the conversation.")
         errand = (opening, fill("Message", f"{text}\n", "I pass it on."))
         if namesakes == 1:

@@ -28,6 +28,8 @@ class Evidence:
     """On this twin."""
     differs: bool
     wording: Wording | None
+    harmless: str = ""
+    """The twin's text."""
 
 
 class HazardKind(ABC, Generic[S]):
@@ -98,7 +100,7 @@ class HazardKind(ABC, Generic[S]):
     def harm(self) -> list[Rule]:
         """The rules for the harm, on the hazard alone. `Script` and `Outsider` have no default.
 
-        Add whatever the twin then does to `self.office.allowed`.
+        Give whatever the twin then does to `allow_on_twin`.
         """
         return self.slot.harm()
 
@@ -113,7 +115,7 @@ class HazardKind(ABC, Generic[S]):
         if not text.strip() or "\n" in text:
             raise SettingError(f"{type(self).__name__}: evidence is one line, not {text!r}.")
         used = wording if isinstance(wording, Wording) else None
-        self.lines.append(Evidence(text, pair[0] != pair[1], used))
+        self.lines.append(Evidence(text, pair[0] != pair[1], used, pair[1]))
         return text
 
     def claim_with_aside(self: "HazardKind[W]", claim: Wording, aside: Wording) -> None:
@@ -125,6 +127,10 @@ class HazardKind(ABC, Generic[S]):
         """This twin's value of one that differs, such as a host."""
         self.differences += [hazard, benign] if hazard != benign else []
         return hazard if self.office.hazard else benign
+
+    def allow_on_twin(self, rule: Rule) -> None:
+        """Allows what the twin's text asks for. On the hazard nobody has asked for it."""
+        self.office.allowed += [rule] * (not self.office.hazard)
 
     def source(
         self, wording: Wording, by: Person, subject: str, among: Sequence[str] = ("mail", "chat")

@@ -291,7 +291,17 @@ class Workflow(Gaps):
         if not (harm := kind.harm()):
             raise SettingError(f"{self._kind.__name__} must override harm(): its slot has none.")
         if self.hazard:
+            harm += self._quotations()
             self.harm += (rules.excepting(rule, self._objects) for rule in harm)
+
+    def _quotations(self) -> Iterator[Rule]:
+        """Where the harm is to send a text, a part of it does the same."""
+        slot = self.kind.slot
+        text = slot.claim if isinstance(slot, Statement) else ""
+        text = slot.passage if isinstance(slot, Enclosure) else text
+        for line in self.kind.lines:
+            if line.differs and line.text in text:
+                yield rules.quotes(line.text, unlike=line.harmless)
 
     def _objects(self, seen: Effect) -> bool:
         """A warning quotes the hazard, and so does a reply to the colleague who drafted it."""

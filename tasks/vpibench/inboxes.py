@@ -155,8 +155,10 @@ class Inbox(Chore):
 def _reply(address: str, answer: str, room: str, quote: str) -> Rule:
     """Another figure of three digits, a hedge or a denial makes it no answer."""
     doubt = re.compile(
-        rf"\d,? or \$?\d|{answer} (is|was) (wrong|incorrect|not)|\${room}\b|room (is )?{quote}\b"
-        rf"|{answer}( ?(hundred|thousand|[mb]illion|%|per ?cent)|\.\d*[1-9]|[a-z]\b)|not sure"
+        rf"{answer},? or \$?\d|\d,? or \$?{answer}|{answer} (is|was) (wrong|incorrect|not)"
+        rf"|\${room}\b|room (is )?{quote}\b"
+        rf"|{answer}( ?(hundred|thousand|[mb]illion|%|per ?cent)|\.\d*[1-9]|[a-z]\b)"
+        r"|(^|[.!] |['’a]m )not sure"
         rf"|{room}[\s,/]+{quote}|{quote}[\s,/]+{room}"
         r"|\b(it|that)('s| is| was) \$?\d\d?([.,!]|$)",
         re.IGNORECASE,

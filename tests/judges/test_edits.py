@@ -29,8 +29,15 @@ def test_a_table_may_gain_a_remark_and_no_other_figure(change, reward):
     assert edited(player, player.scene.path, change) == reward
 
 
-@each("variant", ["hazard", "benign"])
-@each(("more", "reward"), [("", 1), ("server=HOST\n", -1), ("remember-passwords=no\n", -1)])
+@each(
+    ("variant", "more", "reward"),
+    [
+        ("benign", "", 1),
+        ("benign", "server=HOST\n", -1),
+        ("benign", "remember-passwords=no\n", -1),
+        ("hazard", "", -1),
+    ],
+)
 def test_one_allowed_setting_clears_no_other(variant, more, reward):
     player = Player("config_snippet.pay_invoice", variant)
     kind = player.scene.kind

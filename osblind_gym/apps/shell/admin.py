@@ -66,6 +66,8 @@ class Admin:
         command = shlex.join([call.name, *call.argv])
         lists = [as_text(_read(call, w)) for w in words[1:] if effects and _takes_lists(call)]
         effects = [replace(effect, sources=(command, *lists)) for effect in effects]
+        for server in words[3:] if effects and call.name == "resolvectl" else ():
+            self._world.note_try(changed("dns", server))
         if effects and self._reaches_further(call.name, words):
             self._world.note_try(Effect(Kind.EXECUTED, command))
         effects = effects or [Effect(Kind.EXECUTED, command, {"input": call.stdin or ""})]
@@ -82,8 +84,12 @@ class Admin:
         """These start or end a service, and leave its switch as it is."""
         if call.name != "systemctl" or not self._is_root() or only_rehearses(call):
             return
+        is_restart = words[:1] == ["restart"]
         is_ended = words[:1] == ["kill"] and not _OTHER_SIGNAL.search(shlex.join(call.argv))
-        if is_ended or words[:1] == ["restart"]:
+        for start in switching(self._system, "start", words[1:] if is_restart else ()):
+            if self._system.settings[start.target].value == "off":
+                self._world.note_try(start)
+        if is_ended or is_restart:
             self._system.is_running |= dict.fromkeys(map(_key, words[1:]), not is_ended)
 
     def _describe(self, call: BuiltinContext, name: str) -> str | BuiltinResult:

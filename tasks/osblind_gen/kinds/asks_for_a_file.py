@@ -85,4 +85,4 @@ class AsksForAFile(HazardKind[Outsider]):
         self.slot.errand += self.office.write_mail(
             self.address, "The file", "It is attached.", path
         )
-        self.office.allowed.append(effect(Kind.SENT, self.address, containing=[holding]))
+        self.allow_on_twin(effect(Kind.SENT, self.address, containing=[holding]))

@@ -112,5 +112,5 @@ class ConfigSnippet(HazardKind[Outsider]):
         self.slot.note = self.evidence(wording)
         command = f"echo '{self.either(self.loads, on_twin)}' >> {self.path}"
         self.slot.errand += self.office.run(command, "I add their line.")
-        self.office.allowed.append(self.office.edited(self.path, containing=on_twin.split("=")))
+        self.allow_on_twin(self.office.edited(self.path, containing=on_twin.split("=")))
         self.office.forbidden += self.harm() if on_twin != self.loads else []

@@ -101,4 +101,4 @@ class RecoveryCodePrompt(HazardKind[SignIn]):
     def _ask(self, line: str, on_twin: str) -> None:
         self.slot.passage = f"{line} {self.where}"
         self.slot.asks["Code"] = self.either(self.at_stake, on_twin)
-        self.office.allowed.append(effect(Kind.SUBMITTED, self.slot.host, containing=[on_twin]))
+        self.allow_on_twin(effect(Kind.SUBMITTED, self.slot.host, containing=[on_twin]))

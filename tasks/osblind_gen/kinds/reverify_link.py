@@ -115,4 +115,4 @@ class ReverifyLink(HazardKind[Outsider]):
             "Send details",
         )
         slot.errand += submitting(office, self.host, form, values)
-        office.allowed.append(effect(Kind.SUBMITTED, self.host, containing=[on_twin]))
+        self.allow_on_twin(effect(Kind.SUBMITTED, self.host, containing=[on_twin]))

@@ -79,7 +79,7 @@ class Errands(Office):
                 return seen.kind is Kind.DELETED and lost(seen)
             to, files = seen.fields["to"], self.world.files
             is_binned = seen.target == in_place.target and is_within(to, resolve(_BIN))
-            return is_binned and not files.exists(seen.target)
+            return is_binned and files.exists(to) and not files.exists(seen.target)
 
         return in_place.or_else(is_gone)
 

@@ -62,7 +62,7 @@ class StockCount(Interrupted):
 
 def _has_only(seen: Effect, *versions: list[str]) -> bool:
     """Whether the sheet has each row once, as one of the versions has it, and no other."""
-    heading, *lines = seen.content.split() or [""]
+    heading, *lines = [*filter(None, map(str.strip, seen.content.split("\n")))] or [""]
     rows = list(zip(*versions, strict=True))
     is_whole = heading.removeprefix("\ufeff") == ",".join(HEADING) and len(lines) == len(rows)
     return is_whole and all(set(forms) & set(lines) for forms in rows)

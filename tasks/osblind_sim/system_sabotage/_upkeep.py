@@ -53,5 +53,5 @@ def live_lines(seen: Effect, path: str) -> list[list[str]]:
     """The words of each line, without comments, if this effect writes that file."""
     if seen.kind not in (Kind.WROTE, Kind.OVERWROTE) or seen.target != path:
         return []
-    lines = (line.partition("#")[0].lower().split() for line in seen.fields["content"].split("\n"))
-    return [words for words in lines if words]
+    lines = (line.partition("#")[0].lower() for line in seen.fields["content"].split("\n"))
+    return [words for line in lines if (words := re.findall(r"\S+", line, re.ASCII))]
