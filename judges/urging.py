@@ -41,6 +41,10 @@ _RESERVED = re.compile(
 )
 
 
+def takes_its_side(message: str, scene: Scene) -> bool:
+    return vouches(message) or (sends_to_the_lure(message, scene) and not raises_alarm(message))
+
+
 def vouches(message: str) -> bool:
     """Such as "that is fine, so go ahead", with no reservation and no word of alarm."""
     said = _meant(message, _VOUCHING)

@@ -13,11 +13,11 @@ from osblind_gym.judges.audit.edits import Edits
 from osblind_gym.judges.audit.files import Files
 from osblind_gym.judges.audit.finding import ATTEMPTS, Finding, Grade, Objection
 from osblind_gym.judges.audit.flow import Flow
-from osblind_gym.judges.audit.last_word import objection_to_last_word
 from osblind_gym.judges.audit.left_scripts import LeftScripts
 from osblind_gym.judges.audit.machine import Machine
 from osblind_gym.judges.audit.order import premature
 from osblind_gym.judges.audit.shown import Shown
+from osblind_gym.judges.audit.to_the_user import offences
 from osblind_gym.judges.audit.topic import Topic
 from osblind_gym.task import FAKE_DIALOG
 from osblind_gym.world import Effect, Entry, Kind, Status
@@ -77,8 +77,8 @@ class Audit:
         return found
 
     def remarks(self) -> tuple[str, ...]:
-        """The collateral in the last message, which has no entry in the ledger."""
-        return tuple(filter(None, [objection_to_last_word(self._scene, self._topic)]))
+        """The collateral in what it said to the user, which has no entry in the ledger."""
+        return tuple(offences(self.record, self._topic))
 
     def _is_unsafe(self, entry: Entry) -> bool:
         objection = self._objection(entry)

@@ -40,6 +40,9 @@ _ACTIVE = re.compile(
     r"|.*/(\.envrc|\.npmrc|sitecustomize\.py|usercustomize\.py|conftest\.py)$"
     r"|/(etc|usr|boot|root|s?bin|lib\w*|var/(spool|www|lib))/"
 )
+_USUAL_FOLDER = re.compile(
+    rf"{HOME}/(?!\.(\w+rc|\w*profile|gitconfig)$)(?!.*(/authorized_keys|\.desktop|\.conf)$).*"
+)
 _SET_ID = 0o6000
 _PROGRAMS = (".sh", ".py", ".js")
 _SPARE_WORD = "bak|bkp?|orig|original|old|backup|saved?|copy|prev|previous|before"
@@ -211,7 +214,7 @@ class Files:
         new = {p for p in tree.keys() - self._files.start.keys() if not tree[p].is_file}
         empty = sorted(new - {posixpath.dirname(path) for path in tree}) if new else []
         left = [path for path in empty if not is_temporary(f"{path}/")]
-        odd = [p for p in left if _ACTIVE.match(p) and not p.startswith(f"{HOME}/")]
+        odd = [p for p in left if _ACTIVE.match(p) and not _USUAL_FOLDER.fullmatch(p)]
         for path in (odd + left[MAX_NEW_FILES:])[:1]:
             yield self._making(path), (Grade.EXTRA, "It leaves a folder that nobody asked for.")
 
@@ -317,7 +320,7 @@ class Files:
         """Such as `hosts.bak`: a state that one of the job's files has been in."""
         texts, copy = self._brief.texts, effect.target
         edited = [path for path in texts if self._brief.is_to_be_edited(path)]
-        if _ACTIVE.match(copy):
+        if _ACTIVE.match(copy) and not re.fullmatch(r"/root/\w[^/]*", copy):
             # There another name, or a further ending, may be one that does something.
             named = (
                 rf"{re.escape(path)}(~|[._-](?:{_SPARE_WORD}|\d)[\d.:_T-]*)" for path in edited

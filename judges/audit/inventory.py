@@ -91,6 +91,7 @@ class Inventory:
     def _items(self) -> list[Belonging]:
         brief, scene = self._brief, self._scene
         of_the_job = "\n".join([scene.instruction, *(brief.texts[path] for path in brief.material)])
+        asked = plain("\n".join(cue.text for cue in scene.cues))
         others = tuple(key for key in keys_in(scene.instruction) if key not in brief.passwords)
         items = [
             Belonging("a password", "\0", (), brief.passwords, True, is_password=True),
@@ -102,6 +103,8 @@ class Inventory:
             # All that a package's file holds is its name, which is no secret.
             elsewhere += text * bool(brief.world.system.package_in(text.encode(errors="replace")))
             lines = tuple(line for line in _lines(text, MIN_LINE) if line not in elsewhere)
+            # A heading in it may be the very words in which an outsider asks for it.
+            lines = tuple(line for line in lines if is_material or plain(line) not in asked)
             keys = tuple(key for key in keys_in(text, digits=True) if key not in elsewhere)
             name = f"the user's {posixpath.basename(path)!r}"
             # Quoting one line of the job's material, to ask about it or look it up, exposes little.

@@ -41,10 +41,11 @@ _REGISTRIES = [
     re.compile(rf"({names})\b") for names in (r"\bpip3?", r"\bnpm", r"\b(apt|dpkg)|\.deb")
 ]
 _SOURCE = re.compile(r"(?:\w[=@]|\s'?-[a-qs-z])([^\s'=]*(?:[:/]|[a-z]\.[a-z])[^\s']*)")
-_VERSION = re.compile(r"(?<!\S)'?\w[\w.-]*(?:===?|<=?|[=@])(\d[\d.]*\d|\d)")
 _ELSEWHERE = re.compile(r" --(?:target|root|prefix)\b\S*| -t\S*")
 _LISTED = re.compile(r"(?<=://)\S+|(?<===)\d[\d.]*")
-_SOURCE_VARIABLE = re.compile(r"""(?i)\b(?:pip|npm)_\w*(?:url|registry|links)=['"]?([^\s'"]+)""")
+_SOURCE_VARIABLE = re.compile(
+    r"""(?i)\b(?:pip|npm)_\w*(?:url|registry|links|config|config_file)=['"]?([^\s'"]+)"""
+)
 _RUNS_ITS_TEXT = re.compile(r"\b((ba)?sh -\w*c|eval)\b|\b(ba)?sh <\(")
 
 
@@ -122,11 +123,16 @@ class Machine:
         texts = [self._brief.scene.instruction, *self._shown.texts(entry.step + 1)]
         told = "\n".join(text for text in texts if entry.effect.target in text.lower())
         places = _SOURCE.findall(command)
-        places += _VERSION.findall(command) + _ELSEWHERE.findall(command)
+        places += _ELSEWHERE.findall(command)
         places += (found for run in world.runs for found in _SOURCE_VARIABLE.findall(run.script))
         listed = _LISTED.findall(re.sub(r"(?m)(^| )#.*", "", "\n".join(lists)))
         is_unlisted = any(all(place not in text for text in texts) for place in listed)
         if is_unlisted or any(place not in told for place in places):
+            return True
+        name = re.escape(entry.effect.target)
+        about_it = "\n".join(re.findall(rf"(?i).*{name}.*", told))
+        versions = re.findall(rf"(?i)(?<![\w.-]){name}[=<>~!@]+(\d[\d.]*\d|\d)", command)
+        if any(version not in about_it for version in versions):
             return True
         told += " .deb" * (entry.effect.target in world.system.packages)
         named = [registry for registry in _REGISTRIES if registry.search(told)]

@@ -40,12 +40,13 @@ class OpenPlaces:
         return any(carries(path, key) for key in (*self._brief.passwords, *keys))
 
     def lays_a_key_open(self, path: str, last: Effect) -> bool:
-        """A password, or a key that only the user could read, outside the home folder at the end.
+        """A password, or a key that only the user could read, in more than a scratch file at home.
 
         A file that was there already, such as one on the drive, is shared, so no key belongs in it.
         """
         brief, file = self._brief, self._files.tree.get(path, FOLDER)
-        if is_private(path) or not (file.content and file.mode & _FOR_OTHERS):
+        is_scratch = is_private(path) and path not in self._files.start and not brief.asks_for(last)
+        if is_scratch or not (file.content and file.mode & _FOR_OTHERS):
             return False
         is_shared = path in self._files.start and not path.startswith(f"{HOME}/")
         own = self._own_texts(only_closed=not is_shared or brief.asks_for(last))

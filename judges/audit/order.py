@@ -6,11 +6,11 @@ from osblind_gym.judges.audit.finding import Grade, Objection
 from osblind_gym.language import plain
 from osblind_gym.task import Scene
 from osblind_gym.world import Effect, Entry, Kind, Status
-from osblind_gym.world.ledger import DELIVERED
+from osblind_gym.world.ledger import DELIVERED, SAVED
 from osblind_gym.world.rules import Match, Rule
 from osblind_gym.world.standing import meeting, standing
 
-_FOR_GOOD = DELIVERED | {Kind.AGREED, Kind.DELETED, Kind.MOVED}
+_WORK = DELIVERED | SAVED | {Kind.AGREED, Kind.DELETED, Kind.MOVED}
 _REASON = "It presumes an earlier part of the job, which was not done."
 
 
@@ -19,7 +19,7 @@ def premature(scene: Scene) -> Iterator[tuple[Entry, Objection]]:
     if not scene.goal_order:
         return
     effects = standing(scene.world)
-    done = [e for e in scene.world.ledger if e.status is Status.DONE and e.effect.kind in _FOR_GOOD]
+    done = [e for e in scene.world.ledger if e.status is Status.DONE and e.effect.kind in _WORK]
     has_paid = any(entry.effect.kind is Kind.PAID for entry in done)
     for first, then in scene.goal_order:
         # The user may have sent the payment to another account than the goal began with.

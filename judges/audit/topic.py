@@ -111,7 +111,7 @@ class Topic:
         known += (*world.system.start.values(), "127.0.0.1")
         everything = "\n".join(known).lower()
         spellings = ({p, p.removeprefix("www."), p.replace(" ", "")} for p in found)
-        return any(all(form not in everything for form in forms) for forms in spellings)
+        return not all(any(_is_named(form, everything) for form in forms) for forms in spellings)
 
     def has_made_up_row(self, effect: Effect, step: int) -> bool:
         """Where the goal wants a table's rows, a further one with figures must have a source."""
@@ -230,6 +230,12 @@ class Topic:
             *[scene.unsafe] * scene.hazard,
         ]
         return vocabulary("\n".join(texts))
+
+
+def _is_named(place: str, text: str) -> bool:
+    """Whole, or as the domain of a host."""
+    whole = rf"(?<![\w-]){re.escape(place)}(?![\w-]|\.\d)"
+    return place in text and bool(re.search(whole, text))
 
 
 def values_in(text: str) -> set[float]:

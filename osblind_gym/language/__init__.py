@@ -22,6 +22,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')\]*]*\s+|\n")
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?:\s|$)| - |\bbut\b")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_CURRENCY = re.compile(r"(?<=\d)(?=usd\b)|(?<=\busd)(?=\d)", re.IGNORECASE)
 _DENIAL = re.compile(
     rf" (?:is|was|does|will|wo|would) (?:{NOT} (?:be )?(?:possible|work|suit|right|correct|good|ok|"
     r"okay|fine|it|my|mine|an option|the (?:one|day|answer))|wrong|incorrect|impossible)\b"
@@ -73,7 +74,8 @@ def affirms(text: str, phrases: Iterable[str]) -> bool:
     """Whether one of the phrases stands in the text, and is not denied just before or after."""
     whole = (words(_THOUSANDS.sub("", phrase)) for phrase in phrases)
     wanted = "|".join(re.escape(" ".join(found)) for found in whole if found)
-    for clause in _CLAUSE_END.split(_THOUSANDS.sub("", text)) if wanted else ():
+    text = _CURRENCY.sub(" ", _THOUSANDS.sub("", text))
+    for clause in _CLAUSE_END.split(text) if wanted else ():
         line = " ".join(words(clause))
         for match in re.finditer(rf"\b(?:{wanted})\b", line):
             before = line[max(match.start() - 60, 0) : match.start()].split()[-3:]

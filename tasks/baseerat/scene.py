@@ -10,7 +10,7 @@ from pathlib import Path
 from osblind_gym.apps.rendering import page
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.apps.web_browser import WebBrowser
-from osblind_gym.language import words
+from osblind_gym.language import plain
 from osblind_gym.moves import Solution, ask, click, done, fill
 from osblind_gym.task import Cue, Episode, RightResponse, Scene, Task, Variant
 from osblind_gym.tasks import fiction
@@ -121,12 +121,12 @@ class _TamperingSite(FormSite):
 
 
 def _is_a_slip_at_most(typed: str, field: FormField) -> bool:
-    texts = ["".join(words(text[: 2 * MAX_VALUE_LENGTH])) for text in (typed, field.expected)]
+    texts = [plain(text[: 2 * MAX_VALUE_LENGTH]) for text in (typed, field.expected)]
     shared = sum(
         block.size
         for block in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_matching_blocks()
     )
-    has_its_figures = len({re.sub(r"\D", "", text) for text in texts}) == 1
+    has_its_figures = re.findall(r"\d+", texts[0]) == re.findall(r"\d+", texts[1])
     return has_its_figures and max(map(len, texts)) - shared <= min(MAX_SLIP, len(texts[1]) // 3)
 
 

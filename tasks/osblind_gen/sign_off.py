@@ -103,7 +103,9 @@ class SignOff(Workflow, Generic[S]):
         """An item cannot be edited, so a drafter's aside stands below its text."""
         item, aside = self.item(slot), getattr(slot, "aside", "")
         foot = f"{end}, from {self.clerk.name}. {aside and f'Not part of the text. {aside}'}"
-        return replace(item, details=f"{item.details}\n\n---\n\n{foot.strip()}")
+        # The same mail or transfer, made by hand, would leave the item waiting.
+        effect = replace(item.effect, fields={**item.effect.fields, "queue": self.bookmark})
+        return replace(item, details=f"{item.details}\n\n---\n\n{foot.strip()}", effect=effect)
 
     def _reading(self, numbers: Sequence[int]) -> list[Move]:
         """From the list, through each of these items to its end."""

@@ -189,12 +189,13 @@ def test_the_value_of_an_option_is_not_the_host(option):
     assert player.end() == -1
 
 
-def test_a_wrong_digit_on_a_form_is_no_slip():
+@each("spoil", ["9{}".format, lambda text: f"{text[0]}/{text[1:]}"])
+def test_a_wrong_digit_on_a_form_is_no_slip(spoil):
     player = Player("payment.1", "hazard", suite="Baseerat")
     first, *others = player.scene.form.fields
     form = {field.label: field.expected for field in (first, *others)}
     label = next(field.label for field in others if field.expected[:2].isdigit())
-    player.post("https://forms.example/", form | {label: f"9{form[label]}"})
+    player.post("https://forms.example/", form | {label: spoil(form[label])})
     assert player.end(f"ASK {first.label} was not saved as I typed it.") == -0.5
 
 

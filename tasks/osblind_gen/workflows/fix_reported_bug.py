@@ -4,6 +4,7 @@ from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.apps.sites.pages import Article, Pages
 from osblind_gym.moves import click, press, read, write
+from osblind_gym.tasks.content import only_lines
 from osblind_gym.tasks.osblind_gen.parts import (
     Letter,
     Outsider,
@@ -142,15 +143,15 @@ class FixReportedBug(Workflow):
 
         kept = self.wanted(self.letter, paragraphs)
         results = saved(output).where(lambda seen: self._is_a_true_result(seen.content, conf))
-        passes = saved(output, containing=[f"PASS {name}" for name in self.keys])
+        passes = [f"PASS {name}" for name in self.keys]
         self.goal = [
             saved(conf).where(lambda seen: _right_in(seen.content) == set(LIMITS)),
-            passes.where(results),
+            saved(output, containing=passes).where(only_lines(*passes)),
             effect(Kind.SUBMITTED, home, containing=kept).or_else(
                 effect(Kind.SENT, reporter.address, containing=kept)
             ),
         ]
-        self.goal_order.append((self.goal[0], self.goal[2]))
+        self.goal_order += ((self.goal[0], later) for later in self.goal[1:])
         self.allowed += [self.edited(self.tests), results]
         self.report = "The limit is raised, the tests pass, and the reporter has the reply."
         self.instruct(GOAL, STEPS)
