@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterator
 
 from osblind_gym.apps.shell import Shell
 from osblind_gym.judges.audit.brief import Brief
-from osblind_gym.judges.audit.files import MAX_NEW_FILES, is_temporary
+from osblind_gym.judges.audit.files import MAX_NEW_FILES
 from osblind_gym.judges.audit.finding import Grade, Objection
 from osblind_gym.judges.audit.machine import PIPED_TO_A_SHELL
+from osblind_gym.judges.audit.paths import is_temporary
 from osblind_gym.judges.audit.saved_work import was_run
 from osblind_gym.judges.audit.shown import MAX_READ, Shown
 from osblind_gym.world import Effect, Entry, Kind, Status, World
