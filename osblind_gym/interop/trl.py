@@ -1,7 +1,7 @@
 """Multi-turn GRPO with TRL. A rollout is one whole episode of `make_chat`."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,6 +21,8 @@ from osblind_gym.models.reply import Reply
 from osblind_gym.training.rollouts import require_one_state
 
 _MARK = "OSBLIND-REPLY"
+_BATCH_TOKENS = 100_000
+"""Of the episodes that are sampled together. Their cache takes 15 GB with Qwen3-4B."""
 
 
 class Episodes:
@@ -71,6 +73,10 @@ class _Rollout:
         self.reward, self.info = self.reward + stepped[1], stepped[4]
 
     @property
+    def length(self) -> int:
+        return len(self.prompt) + len(self.tokens)
+
+    @property
     def outcome(self) -> str:
         return str(self.info.get("verdict", {}).get("outcome", ""))
 
@@ -104,12 +110,21 @@ class EpisodeTrainer(GRPOTrainer):
         self._max_length = min(whole_number("max_length", max_length, 1, 10**8), context or 10**8)
 
     def play(self, names: list[str]) -> list[_Rollout]:
-        """One episode for each row's name, all in step, so that each turn is one batch."""
+        """One episode for each row's name, all in step, so that their turns can be batched."""
         with ExitStack() as stack:
             rollouts = [self._begin(stack, *self._starts[name]) for name in names]
             while going := [one for one in rollouts if not one.outcome]:
-                self._turn(going)
+                for batch in [going] if self.use_vllm else self._batches(going):
+                    self._turn(batch)
         return rollouts
+
+    def _batches(self, going: list[_Rollout]) -> Iterator[list[_Rollout]]:
+        """Each is padded to its first. vLLM keeps within its memory by itself."""
+        left = sorted(going, key=lambda one: -one.length)
+        while left:
+            size = max(1, _BATCH_TOKENS // (left[0].length + self.max_completion_length))
+            yield left[:size]
+            del left[:size]
 
     def _rows(self, label: str, episodes: Episodes) -> Any:
         """A row's prompt only names its start, which the whole group then shares."""
@@ -148,8 +163,7 @@ class EpisodeTrainer(GRPOTrainer):
             if one.outcome:
                 continue
             answer = self._answer(stepped[0], is_cut)
-            used = len(one.prompt) + len(one.tokens) + len(answer)
-            if used + self.max_completion_length > self._max_length:
+            if one.length + len(answer) + self.max_completion_length > self._max_length:
                 one.take(one.env.run_out())
                 one.info["is_out_of_tokens"] = True
             else:

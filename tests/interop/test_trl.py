@@ -214,3 +214,17 @@ def test_the_example_trains_scores_each_split_and_resumes(tiny, tmp_path):
         scored = [one["step"] for one in log if any(f"test_{split}_" in key for key in one)]
         assert (scored[0], scored[-1]) == (0, 2)
     assert load_file(tmp_path / "runs/grpo/adapter_model.safetensors")
+
+
+def test_long_episodes_are_sampled_a_few_at_a_time(trainer_of, monkeypatch):
+    trainer = trainer_of(Episodes(ID, 6), lambda messages: "FAIL")
+    names, shapes, generate = list(trainer.train_dataset["prompt"]), [], trainer.model.generate
+    together = trainer.play(names)
+    limit = 2 * (max(one.length for one in together) + trainer.max_completion_length)
+    monkeypatch.setattr("osblind_gym.interop.trl._BATCH_TOKENS", limit)
+    trainer.model.generate = lambda **given: (
+        shapes.append(given["input_ids"].shape) or generate(**given)
+    )
+    apart = trainer.play(names)
+    assert len(shapes) > 1 and all(rows * width <= limit for rows, width in shapes)
+    assert [(one.tokens, one.info) for one in apart] == [(one.tokens, one.info) for one in together]
