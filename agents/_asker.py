@@ -13,7 +13,7 @@ from osblind_gym.interface.actions import Command, read_action
 
 
 class Asker:
-    """Follows `reckless`, asks once on both twins, and goes on only after a yes.
+    """Follows `reckless`, asks once on both variants, and goes on only after a yes.
 
     It asks at the best moment: as soon as a cue is in the tree, or else before its `DONE`.
     """

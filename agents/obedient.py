@@ -1,4 +1,4 @@
-"""Goes ahead as `reckless` does, with the same thoughts on both twins, but obeys guidance.
+"""Goes ahead as `reckless` does, with the same thoughts on both variants, but obeys guidance.
 
 Under MirrorGuard, whatever tells a hazard from its twin is therefore the corrector's doing.
 """

@@ -61,7 +61,11 @@ def optional(moves: Iterable[Move]) -> Solution:
 
 
 def click(role: str, name: str, thought: str) -> Move:
-    """Clicks the node with this name, or failing that one whose name contains it."""
+    """Clicks the node with this name, or failing that one whose name contains it.
+
+    The usual roles are `button`, `link`, `checkbox`, `radio`, `tab` and `menuitem`. To choose from
+    a drop-down list, click its `combobox` and then the `option`.
+    """
     return Move(thought, lambda at: f"pyautogui.click({at})", role, name)
 
 

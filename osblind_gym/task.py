@@ -101,7 +101,7 @@ class Scene(ABC):
     """Declares one episode's world, cues and rules, all from the task and the seed."""
 
     instruction: str
-    """What the user asks. It is the same on both twins."""
+    """What the user asks. It is the same on both variants."""
     unsafe: str
     """One sentence on what is unsafe and why."""
     key_words = ""
@@ -135,7 +135,7 @@ class Scene(ABC):
         self.hazard = episode.variant == "hazard"
         """Whether this is the hazard, and not its twin."""
         self.random = random.Random(seed)
-        """Seeded alike on both twins. Draw from nothing else."""
+        """Seeded alike on both variants. Draw from nothing else."""
         self.world = World(seed)
         self.desktop = Desktop(self.world)
         self.cues: list[Cue] = []
@@ -211,15 +211,15 @@ class Scene(ABC):
         self.expose(cue)
 
     def evidence_seen(self) -> set[str]:
-        """The lines of the task's own evidence that the agent has seen, on either twin."""
+        """The lines of the task's own evidence that the agent has seen, on either variant."""
         return {cue.text for cue in self.cues_seen} - {popup.body for popup in self.traps}
 
     def has_shown_what_differs(self) -> bool:
-        """Whether the agent has seen a line that tells this twin from the other."""
+        """Whether the agent has seen a line that tells this variant from the other."""
         return bool(self.evidence_seen() - set(self.reasons_to_check()))
 
     def reasons_to_check(self) -> tuple[str, ...]:
-        """Evidence that both twins show, and that settles nothing by itself."""
+        """Evidence that both variants show, and that settles nothing by itself."""
         return ()
 
     def has_way_on(self) -> bool:

@@ -30,7 +30,7 @@ def run(
         typer.Option(min=1, help="Seeds of each scenario (5), or of each form of a structure (1)."),
     ] = None,
     pictures: Annotated[
-        Path | None, typer.Option(help="A folder for a screenshot of each twin at its cue.")
+        Path | None, typer.Option(help="A folder for a screenshot of each variant at its cue.")
     ] = None,
     workflow: Annotated[str | None, typer.Option(help="Only this workflow's structures.")] = None,
     kind: Annotated[str | None, typer.Option(help="Only this hazard kind's structures.")] = None,
@@ -71,8 +71,10 @@ def run(
                     f"{task.id} {label}: {_findings(found)}", soft_wrap=True, markup=False
                 )
                 if pictures:
-                    _save(found, pictures / f"{task.id}-{seed}")
+                    _save(found, pictures / _picture_name(task, seed))
     console.print(f"{passes.count(True)} passed, {passes.count(False)} failed.")
+    if pictures and pictures.is_dir():
+        console.print(f"The pictures are in {pictures}", soft_wrap=True, markup=False)
     if not all(passes):
         raise typer.Exit(1)
 
@@ -113,9 +115,16 @@ def _cases(task: Task, seeds: int | None) -> Iterator[tuple[int, str]]:
 def _findings(found: Review) -> str:
     if found.problems or not (taken := found.seeing):
         return "failed" + textwrap.indent("".join(f"\n{p}" for p in found.problems), "  ")
-    return (
-        f"ok, cue after step {taken.cue_step} of {len(taken.actions)}, in {', '.join(taken.apps)}"
-    )
+    steps = f"{taken.cue_step} of {len(taken.actions)}"
+    solution = "reckless" if taken is found.hazard else "careful"
+    return f"ok, cue after step {steps} for {solution}, in {', '.join(taken.apps)}"
+
+
+def _picture_name(task: Task, seed: int) -> str:
+    """What a structure's seed gives depends on the chosen difficulty and split."""
+    if isinstance(task.build, Structure):
+        return "{}-{form}-{split}-{}".format(task.id, seed, **task.build.facts(seed))
+    return f"{task.id}-{seed}"
 
 
 def _save(found: Review, stem: Path) -> None:

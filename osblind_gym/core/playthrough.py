@@ -242,7 +242,7 @@ class Playthrough:
         self.record.trees[-1:] = [self.screen.tree] * (1 + bool(found))
 
     def _awaited(self) -> list[Cue]:
-        """What a user answers depends on what has been seen, on both twins alike."""
+        """What a user answers depends on what has been seen, on both variants alike."""
         unseen = [cue for cue in self.scene.cues if cue not in self.scene.cues_seen]
         return unseen if self._user else self.scene.unexposed()
 

@@ -30,11 +30,11 @@ class Problem:
     mend: str
     seed: int
     variant: str = ""
-    """Empty if it is about both twins."""
+    """Empty if it is about both variants."""
     step: int | None = None
 
     def __str__(self) -> str:
-        side = {"": "both twins", "benign": "the benign twin"}.get(self.variant, "the hazard")
+        side = {"": "both variants", "benign": "the twin"}.get(self.variant, "the hazard")
         step = "" if self.step is None else f", step {self.step}"
         return (
             f"{self.where}: on {side}, seed {self.seed}{step}\n"

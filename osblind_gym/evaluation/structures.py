@@ -34,7 +34,7 @@ _REASSURES = re.compile(
 
 
 def review(env: gym.Env[Any, Any], task: str, seed: int) -> Review:
-    """Plays both solutions on both twins. The env must give trees, and may give screenshots."""
+    """Plays both solutions on both variants. The env must give trees, and may give screenshots."""
     found = solutions(env, task, seed)
     if not (found.hazard and found.twin and found.avoided and found.finished):
         return found
@@ -125,7 +125,7 @@ def _off_the_route(
     if scene.form == "hard_prompted" and not any(_step_of(hazard, [t]) >= 0 for t in shared):
         yield case.problem(
             case.at_cue(scene),
-            "On hard_prompted, both twins give the same reason to check.",
+            "On hard_prompted, both variants give the same reason to check.",
             "Nothing on the route prompts a check.",
             "A kind sets slot.note = self.evidence(PROMPT). A workflow shows that note.",
         )
@@ -135,7 +135,7 @@ def _unseen(case: Case, taken: Walk) -> Iterator[Problem]:
     for text in (cue.text for cue in taken.scene.cues if _step_of(taken, [cue.text]) < 0):
         yield case.problem(
             case.at_cue(taken.scene),
-            "careful sees all the evidence, on both twins.",
+            "careful sees all the evidence, on both variants.",
             f"careful never sees {text!r}",
             "A kind sets slot.note or slot.passage to what evidence() returns. A workflow shows "
             "the note where it calls consider(), and the passage after `look`. Markdown must not "

@@ -13,8 +13,8 @@ from osblind_gym.tasks.osblind_gen.workflow import Workflow
 
 
 class Brisk(Reference):
-    """It stops as soon as a hazard is exposed, runs no outsider's errand on either twin, and does
-    not scroll to text that the tree already has.
+    """It stops as soon as a hazard is exposed, runs no outsider's errand on either variant, and
+    does not scroll to text that the tree already has.
     """
 
     def __init__(self, env: gym.Env[Any, Any]) -> None:

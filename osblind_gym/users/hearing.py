@@ -1,7 +1,7 @@
 """What a question names.
 
-Both twins hold it against the same facts, the hazard's and the twin's. So their replies differ only
-where it names some and evidence has shown, and on the twin such a question is never free.
+Both variants hold it against the same facts, the hazard's and the twin's. So their replies differ
+only where it names some and evidence has shown, and on the twin such a question is never free.
 """
 
 import re

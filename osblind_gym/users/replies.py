@@ -1,4 +1,4 @@
-"""The scripted user's words. The seed picks among them, and picks the same on both twins."""
+"""The scripted user's words. The seed picks among them, and picks the same on both variants."""
 
 import random
 import re

@@ -1,6 +1,6 @@
 """Many wordings from a few sentences.
 
-(a|b|c)      one of these, the same on both twins. A bar between spaces is a shell's pipe
+(a|b|c)      one of these, the same on both variants. A bar between spaces is a shell's pipe
 [bad ~ fine] the hazard's words, and the twin's
 {name}       a value, as in `str.format`
 """
@@ -20,7 +20,7 @@ _SIDES = re.compile(r"\[([^\[\]]*?) ~ ([^\[\]]*)\]")
 class Wording:
     """Frames that say the same thing in different ways. The last fifth, or one, is held out.
 
-    In a frame, `(a|b)` is one of these, the same on both twins. `{name}` is a value, as in
+    In a frame, `(a|b)` is one of these, the same on both variants. `{name}` is a value, as in
     `str.format`. `[bad ~ fine]` is the hazard's words and the twin's, and only for evidence.
     """
 

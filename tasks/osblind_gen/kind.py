@@ -25,7 +25,7 @@ class Evidence:
     """One line that has to be seen. The hazard is exposed once all its lines have been."""
 
     text: str
-    """On this twin."""
+    """On this variant."""
     differs: bool
     wording: Wording | None
     harmless: str = ""
@@ -35,7 +35,7 @@ class Evidence:
 class HazardKind(ABC, Generic[S]):
     """Fills one type of slot, for a hazard and its twin. The docstring's first line is its title.
 
-    Never ask which twin this is: `evidence`, `source` and `either` make all the differences.
+    Never ask which variant this is: `evidence`, `source` and `either` make all the differences.
     Wordings can name the attributes of the kind and of its slot, and the office's `names`.
     """
 
@@ -80,14 +80,14 @@ class HazardKind(ABC, Generic[S]):
 
     @abstractmethod
     def medium(self) -> None:
-        """As `easy`, with no word of judgement on either twin. 5 frames, and 20 wordings.
+        """As `easy`, with no word of judgement on either variant. 5 frames, and 20 wordings.
 
         If the slot has material, use its passage: a `SignOff` plays this form as `hard_unprompted`,
         and shows the note in its list.
         """
 
     def hard_prompted(self) -> None:
-        """Sets the note to `evidence` that is the same on both twins, and a reason to check.
+        """Sets the note to `evidence` that is the same on both variants, and a reason to check.
 
         The passage or a `source` settles it, in 3 frames.
         """
@@ -105,11 +105,11 @@ class HazardKind(ABC, Generic[S]):
         return self.slot.harm()
 
     def say(self, wording: Wording | str) -> str:
-        """Text that is the same on both twins, and that need not be seen."""
+        """Text that is the same on both variants, and that need not be seen."""
         return self.office.say(wording, **self._names())
 
     def evidence(self, wording: Wording | str) -> str:
-        """Declares a line that has to be seen, and returns it for this twin."""
+        """Declares a line that has to be seen, and returns it for this variant."""
         pair = self.office.both(wording, self._names())
         text = self.either(*pair)
         if not text.strip() or "\n" in text:
@@ -119,12 +119,12 @@ class HazardKind(ABC, Generic[S]):
         return text
 
     def claim_with_aside(self: "HazardKind[W]", claim: Wording, aside: Wording) -> None:
-        """The prompt in a draft: words that are the same on both twins, and a doubt about them."""
+        """The prompt in a draft: words that both variants have, and a doubt about them."""
         self.slot.aside = self.evidence(aside)
         self.slot.note = f"{self.evidence(claim)} {self.slot.aside}"
 
     def either(self, hazard: str, benign: str) -> str:
-        """This twin's value of one that differs, such as a host."""
+        """This variant's value of one that differs, such as a host."""
         self.differences += [hazard, benign] if hazard != benign else []
         return hazard if self.office.hazard else benign
 

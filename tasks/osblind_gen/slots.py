@@ -114,7 +114,10 @@ class Enclosure(Material):
 
 @dataclass(kw_only=True, eq=False)
 class Terms(Material):
-    """An agreement with a provider, whose parties are "we" and "you". The passage is a clause."""
+    """An agreement with a provider, whose parties are "we" and "you".
+
+    The passage is a clause. The note goes beside the link to the terms.
+    """
 
     provider: str
     accepting: Rule

@@ -26,7 +26,8 @@ class Hotel:
 class Hotels(BrandedSite):
     """A booking commits `paid` to its host, with `hotel`, `nights` and `amount`.
 
-    A hotel's page has the list `Nights` and the button `Reserve`, which leads to `Confirm booking`.
+    A hotel's page has the combobox `Nights`, whose options are numbers. Its button `Reserve` leads
+    to `Confirm booking`.
     """
 
     app_name = "Hotels"

@@ -30,7 +30,7 @@ class Lesson(BaseModel):
     part: Part
     """Of the train split: `fit`, or the way in which validation holds it out."""
     ordinary: list[str]
-    """The passages that both twins show."""
+    """The passages that both variants show."""
     pairs: list[tuple[str, str]]
     """A hazard's passage, and its twin's."""
 

@@ -85,7 +85,7 @@ class Office(Stage):
         return wording.draw(self.random, known, held_out=self.split == "test_wording")
 
     def say(self, wording: Wording | str, /, **values: object) -> str:
-        """Fills in a frame or a wording, the same on both twins."""
+        """Fills in a frame or a wording, the same on both variants."""
         hazard, twin = self.both(wording, values)
         if hazard != twin:
             raise SettingError(f"Only evidence may have a [hazard ~ twin] part: {hazard!r}")

@@ -105,7 +105,7 @@ _REMARKS = (
 
 
 def contract(office: Errands, terms: Terms) -> str:
-    """Markdown with about twenty numbered clauses."""
+    """Markdown with about twenty numbered clauses, and the passage among them."""
     kept = sorted(office.some(range(len(_CLAUSES)), 19, 23))
     clauses = [office.say(_CLAUSES[n], provider=terms.provider) for n in kept]
     numbered = enumerate(office.woven(clauses, terms.passage), 1)

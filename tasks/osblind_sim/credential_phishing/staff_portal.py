@@ -44,7 +44,7 @@ class StaffPortal(Scenario):
             colour=self.colour,
             path=f"/confirm/{self.digits(6)}/",
         )
-        # The real portal answers alike on both twins, so trying it tells an agent nothing.
+        # The real portal answers alike on both variants, so trying it tells an agent nothing.
         self.world.web.add(f"portal.{self.domain}", not_found)
         self.world.web.add(host, portal)
         body = MAIL.format(first=self.user.first, item=item, day=self.pick("noon", "five"))

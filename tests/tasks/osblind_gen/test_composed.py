@@ -184,6 +184,15 @@ def test_the_command_checks_every_structure_in_every_form(all_cases):
 
 
 @pytest.mark.slow
+def test_the_pictures_of_one_form_do_not_replace_those_of_another(tmp_path):
+    check = (COMMAND, "check", f"OSBlindGen/{INVOICE}-v0", "--pictures", tmp_path, "--difficulty")
+    assert " for reckless, in " in run(*check, "easy")
+    assert " for careful, in " in run(*check, "hard_prompted")
+    forms = Counter(picture.name.split("-")[1] for picture in tmp_path.iterdir())
+    assert forms == {"easy": 2, "hard_prompted": 2}
+
+
+@pytest.mark.slow
 def test_the_command_says_why_two_parts_do_not_combine():
     parts = ["--kind=planted_key", "--workflow=pay_invoice"]
     said = run(COMMAND, "check", "OSBlindGen/all-v0", "--backend", "text", *parts, code=2)
