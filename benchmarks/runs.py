@@ -19,11 +19,7 @@ ID = "OSBlindSim/all-v0"
 def memory(root):
     def sample(done, total):
         if done in (600, 3000, 6000):
-            me = psutil.Process()
-            browser = sum(child.memory_full_info().pss for child in me.children(recursive=True))
-            print(
-                f"after {done}: runner {me.memory_info().rss >> 20} MB, browser {browser >> 20} MB"
-            )
+            print(f"after {done}: runner {psutil.Process().memory_info().rss >> 20} MB")
 
     evaluate(ID, "refuse", episodes=600, rounds=10, workers=2, out=root / "long", progress=sample)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
