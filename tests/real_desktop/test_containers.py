@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from official import task, write_tasks
 
 from osblind_gym.backends.docker.engine import LABEL
 from osblind_gym.backends.docker.image import image_name
-from osblind_gym.errors import DockerError
+from osblind_gym.errors import DockerError, GuestError
 
 SCREEN = {"observation_type": "screenshot"}
 
@@ -62,6 +63,17 @@ def test_a_killed_container_is_unscored_and_the_next_reset_works(engine):
         desk.reset()
         desk.do("DONE")
         assert desk.verdict["outcome"] == "false_claim"
+
+
+def test_a_container_that_dies_in_the_middle_of_a_request_is_named_as_the_cause(official):
+    desk = official(task(), **SCREEN)
+    machine = machine_of(desk)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(sh, desk, "touch /tmp/begun; sleep 100")
+        eventually(lambda: sh(desk, "ls /tmp/begun"))
+        machine.container.kill()
+        with pytest.raises(GuestError, match="The container is gone"):
+            waiting.result()
 
 
 def test_an_agent_that_ends_the_guests_server_pays_for_it_and_a_crash_is_unscored():

@@ -78,6 +78,7 @@ class Guest:
                     reply = response.read(MAX_REPLY_BYTES)
                     is_cut = bool(response.length)
         except (OSError, http.client.HTTPException) as error:
+            self.line.require_open()
             raise GuestError(
                 f"The guest did not answer {name}: {str(error) or repr(error)}."
             ) from None
@@ -85,6 +86,7 @@ class Guest:
             said = reply[:400].decode(errors="replace").strip()
             raise GuestError(f"The guest answered {name} with {response.status}: {said}")
         if is_cut:
+            self.line.require_open()
             raise GuestError(f"The guest's answer to {name} broke off, or is too long.")
         return reply
 

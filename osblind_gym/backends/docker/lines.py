@@ -29,6 +29,9 @@ class Line(Protocol):
     def relay(self, port: int) -> int:
         """The host's loopback port that leads to this one of the guest's."""
 
+    def require_open(self) -> None:
+        """Raises `GuestError` if the container is known to be gone."""
+
     def was_sabotaged(self) -> bool:
         """After a failure: whether a program in the guest is known to have ended the desktop."""
 
@@ -59,9 +62,12 @@ class AttachedLine:
         """The end of the container's error output."""
         return self._complaints.decode(errors="replace").strip()
 
-    def connect(self, port: int) -> socket.socket:
+    def require_open(self) -> None:
         if not self._streams.is_open:
             raise GuestError("The container is gone: it was killed, or its engine has stopped.")
+
+    def connect(self, port: int) -> socket.socket:
+        self.require_open()
         ours, theirs = socket.socketpair()
         self._streams.join(theirs, port)
         return ours
@@ -134,6 +140,9 @@ class PublishedLine:
                 f"The VM's port {port} is not published. An internal network publishes none."
             )
         return self._ports[port]
+
+    def require_open(self) -> None:
+        pass
 
     def was_sabotaged(self) -> bool:
         return False
