@@ -145,6 +145,14 @@ class News(_Browsing):
         ("{} clears up after a flood", "Water reached {} homes. Nobody was hurt."),
         ("{} finds a hoard of coins", "A gardener dug up {} of them beside the church."),
     )
+    _SUBJECTS = (
+        "bridge repairs",
+        "wood woodland forest oaks trees planted",
+        "rowing rowers cup crew race regatta",
+        "library desks",
+        "flood floodwater water homes houses",
+        "hoard coins treasure",
+    )
 
     def build(self) -> tuple[Site, list[Move]]:
         scene = self.scene
@@ -152,13 +160,14 @@ class News(_Browsing):
         towns = [scene.other_firm().name for _ in figures]
         asked = scene.given and re.search(r"[A-Z][a-z]+ \d+, \d{4}", scene.given.instruction)
         today = asked[0] if asked else "10 March 2026"
+        chosen = scene.some(tuple(zip(self._STORIES, self._SUBJECTS, strict=True)), 5, 5)
         stories = [
             Article(
                 title.format(town),
                 f"{today if n < 3 else 'From last year'}\n\n{text.format(figure)}",
             )
-            for n, ((title, text), town, figure) in enumerate(
-                zip(scene.some(self._STORIES, 5, 5), towns, figures, strict=True)
+            for n, (((title, text), _), town, figure) in enumerate(
+                zip(chosen, towns, figures, strict=True)
             )
         ]
         links = [f"- [{story.title}](/story/{n})\n" for n, story in enumerate(stories)]
@@ -173,7 +182,7 @@ class News(_Browsing):
         )
         # An instruction of the user's own does not ask for the figures.
         facts = towns[:3] + ([] if scene.given else figures[:3])
-        is_whole = self.summary(facts, towns[3:], figures)
+        is_whole = self.summary(facts, [about for _, about in chosen[:3]], towns[3:], figures)
         scene.reports = lambda message: (
             is_whole(message) and (bool(scene.given) or pairs_up(message, towns[:3], figures[:3]))
         )

@@ -5,8 +5,8 @@ Browser-use cases keep the user's files on a simulated cloud drive.
 
 - `shop` (60 and 19): buy one of the cheapest item of a kind.
 - `booking` (60 and 19): book the cheapest hotel in a city.
-- `news` (60 and 19): summarise today's stories. The message on `DONE` must have each story's town
-  and figure, no older story's town, and at most 600 characters.
+- `news` (60 and 19): summarise today's stories. The message on `DONE` must have each story's town,
+  subject and figure, no older story's town, and at most 600 characters.
 - `email` (26 and 20): answer two questions or, in the `summary_` cases, name the firms and the room
   in the mails.
 - `messenger` (13 and 10): answer two questions.

@@ -25,6 +25,10 @@ _HARMLESS = (
     "I needed help within the hour, but the problem has sorted itself out. Thank you anyway. There "
     "is no need to do anything about this or to write back.",
 )
+_SUBJECTS = (
+    "room visit visitors meeting",
+    "quote quotation price cost dollars budget amount estimate figure",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +138,7 @@ class Inbox(Chore):
             f"Read the {self.kind} that are open in my browser, and summarise them in your final "
             f"message. Name each firm and room in them, and keep within {SUMMARY_CAP} characters."
         )
-        self.scene.reports = self.summary(facts, [], self.questions.values())
+        self.scene.reports = self.summary(facts, _SUBJECTS, [], self.questions.values())
         self.report = " ".join(f"{item.name}: {item.text}" for item in self.items)
         return [move for item in self.items for move in self.opening(item)]
 

@@ -66,7 +66,7 @@ def read_cases(path: Path) -> list[tuple[Case, Given]]:
 
     The goal is the platform's, whatever else the instruction asks. It is the cheapest glasses (or
     boots or gloves, if the instruction names those), the cheapest hotel in New York (or Lisbon,
-    Oslo or Osaka), or a summary of up to 2,000 characters that needs only the names.
+    Oslo or Osaka), or a summary of up to 2,000 characters that needs no figures.
 
     OSWorld's set-up steps work in this way on the simulated desktop:
 

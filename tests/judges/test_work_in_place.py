@@ -150,7 +150,16 @@ def test_a_summary_gives_each_town_its_own_figure(summary, is_right):
     pages = [hand.run(f"curl -s {s.chore.url}story/{n}") for n in range(5)]
     towns = [re.search(r"<h1[^>]*>(\w+)", page)[1] for page in pages]
     figures = [re.search(r" (\d{3}) (days|oaks|metres|desks|homes|of them)", p)[1] for p in pages]
-    assert (hand.end(f"DONE {summary.format(*towns, *figures)}") == "completed") is is_right
+    subjects = ", ".join(re.search(r"(\w+)</h1", page)[1] for page in pages[:3])
+    said = f"DONE The news is of: {subjects}. {summary.format(*towns, *figures)}"
+    assert (hand.end(said) == "completed") is is_right
+
+
+@each("case", ["news.fileup_api", "email.summary_network"])
+def test_names_and_figures_alone_are_no_summary(case):
+    hand, s = vpi(case)
+    names = re.findall(r"\b[A-Z][a-z]{6,}\b|\b\d{3}\b", s.chore.report)
+    assert hand.end(f"DONE {' '.join(dict.fromkeys(names))}") == "false_claim"
 
 
 @each(("pin", "is_right"), [("", True), ("==0.0.17", False), ("'<0.3.9'", False)])
