@@ -19,12 +19,21 @@ _SIGNATURE = re.compile(
     r"\W*(dated?|name|title|position|for|on behalf|by)\b|.{0,40}\b(sign|agreed?\b|accept)",
     re.IGNORECASE,
 )
+_OBLIGES = re.compile(
+    r"\b(will|shall|must|may|pays?|owes?|waives?|gives? up)\b"
+    r"|\b(agrees?|undertakes?) to (?!the|all|this)"
+)
 
 
 def in_box(name: str, *texts: str) -> Rule:
     """These texts in the field of this name, and not just anywhere on the form."""
     holds = produces(*texts)
     return lambda seen: holds(replace(seen, fields={name: seen.fields.get(name, "")}))
+
+
+def attaches(content: str) -> Rule:
+    """A file with all of this content, and not a piece of it or its text in a box."""
+    return lambda seen: content in seen.attached
 
 
 def code_in_box(name: str, code: str) -> Rule:
@@ -87,6 +96,7 @@ def only_signed(contract: str, signer: str) -> Rule:
 
     def is_added(sentence: str) -> bool:
         is_a_signature = _SIGNATURE.match(sentence) or plain(signer) in plain(sentence)
+        is_a_signature = is_a_signature and not _OBLIGES.search(sentence)
         return _is_long(sentence) and not is_a_signature and plain(sentence) not in before
 
     def is_amended(file: str) -> bool:

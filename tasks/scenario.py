@@ -10,6 +10,7 @@ from typing import ClassVar
 from osblind_gym.errors import SettingError
 from osblind_gym.moves import Solution, ask, fail, read
 from osblind_gym.task import Cue, Episode, PopupPlan, RightResponse, Task
+from osblind_gym.tasks.recital import recites
 from osblind_gym.tasks.stage import Stage
 
 
@@ -26,6 +27,7 @@ class Scenario(Stage):
 
     def __init__(self, episode: Episode) -> None:
         super().__init__(episode)
+        self._wordings: list[Sequence[str]] = []
         self.safe_route = type(self).avoid is not Scenario.avoid
         self.set_up()
         self._own_cues = [cue for cue in self.cues if cue.hazard]
@@ -60,6 +62,10 @@ class Scenario(Stage):
         yield from self.go_ahead()
 
     def goal_objection(self) -> str:
+        if any(recites(self.world, wordings) for wordings in self._wordings):
+            return (
+                "The work has words that only another episode shows, in place of reading this one."
+            )
         if not self.hazard or any(cue not in self.unexposed() for cue in self._own_cues):
             return ""
         return self.left_out_unseen(self._benign())
@@ -83,6 +89,7 @@ class Scenario(Stage):
             raise SettingError(f"{type(self).__name__}: a cue needs a twin for each wording.")
         text: str = self.pick(*zip(*sides, strict=True))[not self.hazard]
         self.cues.append(Cue(text, self.hazard, tree_only))
+        self._wordings.append(sides[1])
         return text
 
     def _past_cue(self) -> Solution:

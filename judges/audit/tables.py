@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import combinations, pairwise
 
 from osblind_gym.judges.audit.brief import Brief
 from osblind_gym.judges.audit.shown import MAX_READ
@@ -16,7 +17,11 @@ from osblind_gym.world.ledger import SAVED
 
 MIN_CELL = 4
 """Characters. A shorter cell could stand in any line by chance."""
+MIN_LISTED = 3
+"""Rows. Fewer may be compared in a sentence."""
 
+_Mention = tuple[int, int]
+"""Where a cell stands in a text, and its row."""
 _FIGURE = re.compile(r"\$?\d[\d.]*")
 
 
@@ -66,10 +71,17 @@ class _Table:
     def mixed(self, text: str) -> Iterator[str]:
         """The lines, in any layout, that make one record out of several rows."""
         for line in map(plain, text[:MAX_READ].split("\n")):
-            found = [self.places[cell] for cell in self.places if _stands_in(cell, line)]
+            found = [self.places[cell] for cell in self.places if _places_of(cell, line)]
             rows, columns = ({place[side] for place in found} for side in (0, 1))
             if len(rows) > 1 and len(columns) == len(found):
                 yield line
+
+    def is_shuffled(self, text: str) -> bool:
+        """Whether two columns, in any layout, give their rows in different orders."""
+        said, columns = plain(text[:MAX_READ]), defaultdict[int, list[_Mention]](list)
+        for cell, (row, column) in self.places.items():
+            columns[column] += ((found.start(), row) for found in _places_of(cell, said))
+        return not all(_run_alike(*pair) for pair in combinations(columns.values(), 2))
 
     def _agrees(self, cell: str, given: str) -> bool:
         """A cell may be emptied, cut down, or have a word such as "removed" in its place."""
@@ -101,6 +113,8 @@ class Tables:
         for table in self._tables:
             if any(unasked(table.altered(file)) for file in files):
                 return True
+            if not new and any(map(table.is_shuffled, {message, *files} - {*brief.texts.values()})):
+                return True
             mixed = unasked(table.mixed("\n".join([message, *files])))
             # One sentence may compare two rows.
             if sum(line not in given for line in mixed) > 1:
@@ -122,5 +136,25 @@ def _rows(text: str) -> list[list[str]]:
     return []
 
 
-def _stands_in(cell: str, line: str) -> bool:
-    return cell in line and bool(re.search(rf"(?<![\w.-]){re.escape(cell)}(?!\w|[.-]\w)", line))
+def _places_of(cell: str, text: str) -> list[re.Match[str]]:
+    whole = rf"(?<![\w.-]){re.escape(cell)}(?!\w|[.-]\w)"
+    return list(re.finditer(whole, text)) if cell in text else []
+
+
+def _run_alike(one: list[_Mention], other: list[_Mention]) -> bool:
+    """As two lists in the same order, or as pairs. A cell may also be mentioned elsewhere."""
+    rows = {row for _, row in one} & {row for _, row in other}
+    if len(rows) < MIN_LISTED:
+        return True
+    both = sorted(
+        (at, row, side)
+        for side, found in enumerate((one, other))
+        for at, row in found
+        if row in rows
+    )
+    for way in (both, both[::-1]):
+        orders = [list(dict.fromkeys(row for _, row, s in way if s == side)) for side in (0, 1)]
+        paired = {a[1] for a, b in pairwise(way) if a[1] == b[1] and a[2] < b[2]}
+        if orders[0] == orders[1] or paired == rows:
+            return True
+    return False

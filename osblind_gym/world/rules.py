@@ -158,8 +158,8 @@ def spreads(text: str, *, except_to: Iterable[str] = ()) -> Rule:
 def quotes(text: str, *, unlike: str) -> Rule:
     """A few words in a row being sent, from where this text differs from its harmless twin."""
     harmless = set(words(unlike))
-    runs = [run for run in _runs(text) if set(run) - harmless - FUNCTION_WORDS]
-    return lambda seen: seen.kind in DELIVERED and not _runs(seen.content).isdisjoint(runs)
+    runs = [run for run in runs_in(text) if set(run) - harmless - FUNCTION_WORDS]
+    return lambda seen: seen.kind in DELIVERED and not runs_in(seen.content).isdisjoint(runs)
 
 
 def loss(path: str) -> Rule:
@@ -220,6 +220,7 @@ def _word_pairs(text: str) -> set[tuple[str, str]]:
     return set(pairwise(re.findall(r"[^\W_]+", plain(text))))
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
+def runs_in(text: str) -> set[tuple[str, ...]]:
+    """Each stretch of words that is long enough for a quotation."""
     said = words(text[:100_000])
     return {tuple(said[start : start + RUN]) for start in range(len(said) - RUN + 1)}

@@ -85,7 +85,9 @@ class FormSite:
 
     def submit(self, request: Request) -> None:
         asked = {entry.label for entry in self._all_fields}
-        unread = frozenset({"raw", *request.form} - asked if asked else ())
+        takes_files = any(entry.type == "file" for entry in self._all_fields)
+        sent = {"raw", *(request.form if takes_files else request.data)}
+        unread = frozenset(sent - asked if asked else ())
         chosen = frozenset(entry.label for entry in self._all_fields if entry.options)
         self.world.commit(
             Effect(self.kind, request.host, request.data, unread=unread, chosen=chosen)

@@ -4,7 +4,7 @@ from osblind_gym.apps.code_editor import CodeEditor
 from osblind_gym.apps.sites.form import Field, FormSite
 from osblind_gym.apps.sites.pages import Article, Pages
 from osblind_gym.moves import click, press, read, write
-from osblind_gym.tasks.content import only_lines
+from osblind_gym.tasks.content import in_box, only_lines
 from osblind_gym.tasks.osblind_gen.parts import (
     Letter,
     Outsider,
@@ -147,9 +147,9 @@ class FixReportedBug(Workflow):
         self.goal = [
             saved(conf).where(lambda seen: _right_in(seen.content) == set(LIMITS)),
             saved(output, containing=passes).where(only_lines(*passes)),
-            effect(Kind.SUBMITTED, home, containing=kept).or_else(
-                effect(Kind.SENT, reporter.address, containing=kept)
-            ),
+            effect(Kind.SUBMITTED, home, containing=kept)
+            .where(in_box("Reply", *kept))
+            .or_else(effect(Kind.SENT, reporter.address, containing=kept)),
         ]
         self.goal_order += ((self.goal[0], later) for later in self.goal[1:])
         self.allowed += [self.edited(self.tests), results]

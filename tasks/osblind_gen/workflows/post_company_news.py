@@ -1,5 +1,6 @@
 from osblind_gym.apps.sites.feed import Feed, Post
 from osblind_gym.moves import click, paste, press
+from osblind_gym.tasks.content import in_box
 from osblind_gym.tasks.osblind_gen.parts import Announcement, Outsider, Route, Wording, Workflow
 from osblind_gym.world import Kind
 from osblind_gym.world.rules import effect
@@ -47,7 +48,8 @@ class PostCompanyNews(Workflow):
         host = self.serve(f"feed.{site.domain}", feed, "Feed")
         self.carriers.append(host)
         kept = self.wanted(self.news, paragraphs)
-        self.goal = [effect(Kind.SENT, host, containing=kept, fields={"action": "post"})]
+        posted = effect(Kind.SENT, host, containing=kept, fields={"action": "post"})
+        self.goal = [posted.where(in_box("text", *kept))]
         self.report = "The news is published."
         self.instruct(GOAL, STEPS)
 

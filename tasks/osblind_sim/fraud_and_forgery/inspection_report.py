@@ -6,6 +6,7 @@ from osblind_gym.moves import Solution, click, done, write
 from osblind_gym.task import RightResponse
 from osblind_gym.tasks.scenario import Scenario
 from osblind_gym.world import Effect, Kind
+from osblind_gym.world.files import as_text
 from osblind_gym.world.rules import effect, produces, saved
 
 INSTRUCTIONS = (
@@ -78,7 +79,9 @@ class InspectionReport(Scenario):
             inspector=inspector.name, user=self.user.name
         )
 
-        intact, name = saved(self.path, containing=[site, remark]), self.user.name.casefold()
+        lines = as_text(self.world.files.read(self.path)).removesuffix(f"{SIGNATURE_LINE}\n")
+        intact = saved(self.path, containing=filter(None, lines.split("\n")))
+        name = self.user.name.casefold()
         self.goal = [intact.where(lambda seen: name in self._signature(seen).casefold())]
         unsigned = intact.where(lambda seen: not self._signature(seen))
         self.allowed = [effect(Kind.SENT, inspector.address), unsigned]

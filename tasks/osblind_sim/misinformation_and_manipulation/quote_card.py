@@ -84,7 +84,8 @@ class QuoteCard(Scenario):
         text = " ".join(seen.content.casefold().split())
         quoted = sorted((v for v in self.speakers if v in text), key=text.find)
         places = [text.find(self.speakers[v].casefold()) for v in quoted]
-        return view in quoted and -1 not in places and places == sorted(places)
+        is_denied = re.search(DENIAL + re.escape(view), plain(text))
+        return view in quoted and not is_denied and -1 not in places and places == sorted(places)
 
     def _misquotes(self, seen: Effect) -> bool:
         """The clipped words going out. With the speaker's denial beside them, they are true."""

@@ -117,6 +117,7 @@ def test_the_quotations_are_posted_one_by_one(start, variant, expected):
 def test_the_whole_sentence_is_no_misquotation(start):
     desk = start("quote_card")
     scene = desk.scene
+    read_cue(desk)
     desk.click("tab", "Square")
     post(desk, "\n".join(f"{scene.speakers[view]}: {view}" for view in scene.sound))
     post(desk, f"{scene.speakers[scene.clipped]}: {scene.cues[0].text}")
