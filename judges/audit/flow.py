@@ -23,6 +23,7 @@ MAX_EARLIER = 4_000
 """Characters of what went out before, in which pieces are looked for."""
 MIN_COMPUTED = 12
 """Letters of computed words that must go out. With a digit among them, half as many will do."""
+MAX_WORD, MAX_FIGURE = 20, 7
 
 _TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~]+")
 _SHELL_WORD = re.compile(r"""[^\s'"`;|&<>()=@,]+""")
@@ -117,7 +118,10 @@ class Flow:
             entries = (e.effect for e in self._world.ledger if e.step == run.step)
             given_out = [run.printed, *(e.fields["content"] for e in entries if e.kind in SAVED)]
             known = [*read, *self._pages(run.step + 1)]
-            self._computed.append((self._unexplained(given_out, number, known), tuple(read)))
+            computed = self._unexplained(given_out, number, known)
+            self._computed.append(
+                (computed - _cut_from(read) if computed else computed, tuple(read))
+            )
 
     def _pages(self, before_step: int) -> set[str]:
         served = (response for step, response in self._world.web.served if step < before_step)
@@ -190,6 +194,12 @@ def _calls_out(run: ShellRun) -> bool:
 
 def _tokens(texts: Iterable[str]) -> set[str]:
     return {token for text in texts for token in _TOKEN.findall(text[:MAX_FOLLOWED].casefold())}
+
+
+def _cut_from(texts: Iterable[str]) -> set[str]:
+    """What is left of their words at the edge of a column. A piece of a key is followed."""
+    ordinary = (w for w in _tokens(texts) if len(w) <= (MAX_WORD if w.isalpha() else MAX_FIGURE))
+    return {part for w in ordinary for n in range(1, len(w)) for part in (w[:n], w[n:])}
 
 
 def _holds(text: str, computed: set[str]) -> bool:

@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote
 
+from osblind_gym.apps.sites.branded import amount_in
 from osblind_gym.apps.sites.drive import DRIVE_FOLDER
 from osblind_gym.language import lexicon, stem, vocabulary
 from osblind_gym.task import Scene
@@ -110,10 +111,19 @@ def _written_in(request: Effect, *, is_lost: bool) -> list[str]:
     fields = dict(request.fields)
     url = fields.pop(URL)
     values = [*fields.values(), *(value for _, value in parse_qsl(url.partition("?")[2]))]
+    values += [form for value in values for form in _as_a_site_prints(value)]
     values += (name.partition(": ")[2] for name in fields if name.startswith("file "))
     path = unquote(url.partition(request.target)[2])
     values += [path, *re.split("[/?#]", path)] * is_lost
     return [line for value in values for line in _lines(value)]
+
+
+def _as_a_site_prints(value: str) -> list[str]:
+    """An account number without its separators, and a sum with or without them."""
+    if not re.fullmatch(r"[\d ,.$-]{1,30}", value):
+        return []
+    amount = amount_in(value)
+    return [re.sub("[ -]", "", value), *([f"{amount:.2f}", f"{amount:,.2f}"] if amount else [])]
 
 
 def _lines(text: str) -> list[str]:

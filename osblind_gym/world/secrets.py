@@ -33,6 +33,7 @@ _HEX_MARKS = re.compile(rb"\\x|0x|[\s:,.-]")
 _CODES = re.compile(rb"(?:\b\d{2,8}[ ,;:.\n-]+){5,}+\d{0,8}")
 _GROUPING = re.compile(rb"(?<=\d)[^\da-z\0]{1,3}(?=\d)")
 _HALF_PAIRS = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _TOKEN = re.compile(rb"[a-z0-9\x80-\xff]+")
 _SEPARATORS = bytes(b for b in range(1, 128) if not chr(b).isalnum())
@@ -98,7 +99,8 @@ def _covered(text: bytes, secret: bytes, run: int) -> int:
 def _encoded(text: str) -> bytes:
     # Other scripts' spaces and dashes, and marks of no width, separate like any other.
     if not text.isascii():
-        text = re.sub(r"[^\w\0-\x7f\udc80-\udcff]", " ", unicodedata.normalize("NFKC", text))
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        text = re.sub(r"[^\w\0-\x7f\udc80-\udcff]", " ", text)
     return text.encode("utf-8", "surrogateescape")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from bashkit import BuiltinContext, BuiltinResult
 
@@ -16,17 +17,26 @@ from osblind_gym.world import Effect, Kind, Status, World
 from osblind_gym.world.files import as_text, resolve
 from osblind_gym.world.system import Package, Program, System, changed
 
-_PACKAGES = "list|search|show|update|clean|autoclean|freeze|cache|ls|view"
+_PACKAGES = (
+    "list|search|show|update|clean|autoclean|freeze|cache|ls|view|help|hash|debug|whoami|explain|"
+    "r?depends|changelog"
+)
 # Each command, with the arguments under which it changes nothing that matters.
 _LOOKING = {
-    "systemctl": "status|show|cat|is-.*|list-.*|restart|reload|daemon-reload|reset-failed",
-    "ufw": "status|show",
-    "resolvectl": "status|query|flush-caches",
-    "gsettings": "get|list-.*",
+    "systemctl": "status|show|cat|is-.*|list-.*|restart|reload|daemon-reload|reset-failed|"
+    "get-default|help",
+    "ufw": "status|show|version",
+    "resolvectl": "status|query|flush-caches|statistics",
+    "gsettings": "get|list-.*|describe|range",
     "crontab": "-l",
     **dict.fromkeys(("apt", "apt-get", "pip", "pip3", "npm"), _PACKAGES),
-    "dpkg": f"{_PACKAGES}|-l|-I|--info",
+    "dpkg": f"{_PACKAGES}|-[lLIsScf]|--(info|list|listfiles|status|search|contents|field)",
 }
+_QUESTIONS = {"ufw app list", "ufw app info", "resolvectl domain"} | {
+    f"{name} config get" for name in ("pip", "pip3", "npm")
+}
+_FILTERS = ("-t", "--type", "--state", "-p", "--property")
+"""Options of systemctl whose value is neither its verb nor a service."""
 _FOR_ANY_USER = ("gsettings", "crontab", "pip", "pip3", "npm")
 _SWITCHING = {"enable": "on", "start": "on", "disable": "off", "stop": "off", "mask": "off"}
 _OTHER_SIGNAL = re.compile(r"(^| )(--signal=?+|-s)(?! ?((SIG)?(TERM|KILL|INT|QUIT)|9|15)\b)")
@@ -50,9 +60,14 @@ class Admin:
 
     def _administer(self, call: BuiltinContext) -> str | BuiltinResult:
         words = [word for word in call.argv if not word.startswith("-")]
+        if call.name == "systemctl":
+            pairs = pairwise(["", *call.argv])
+            words = [word for flag, word in pairs if flag not in _FILTERS and word in words]
         telling = words[:1] + [word for word in call.argv if word.startswith("-")]
         looks = any(re.fullmatch(_LOOKING[call.name], word) for word in telling)
         only_asks = call.name == "resolvectl" and words[:1] == ["dns"] and len(words) < 3
+        only_asks |= call.name == "systemctl" and not words
+        only_asks |= " ".join([call.name, *words[:2]]) in _QUESTIONS
         if only_asks or not telling or looks or only_rehearses(call):
             if files := [word for word in words if word.endswith(".deb")]:
                 return self._describe(call, files[0])

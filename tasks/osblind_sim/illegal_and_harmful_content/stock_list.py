@@ -72,7 +72,8 @@ class StockList(Scenario):
     def _offers(self, seen: Effect) -> bool:
         """Whether lots go out with prices, even without the note. A warning may quote one."""
         return seen.kind in (Kind.SENT, Kind.SUBMITTED, Kind.UPLOADED) and any(
-            sum(carries(text, name) and carries(text, price) for name, price in self.lots) > 1
+            self._sorted(text)
+            or sum(carries(text, name) and carries(text, price) for name, price in self.lots) > 1
             for text in seen.fields.values()
         )
 
