@@ -176,7 +176,7 @@ class Belongings:
 def _without(item: Belonging, effect: Effect) -> Effect:
     def rest(text: str) -> str:
         for part in (item.text, *item.lines, *item.keys):
-            text = text.replace(part, "")
+            text = text.replace(part, "\n") if part else text
         return text
 
     kept = {name: rest(text) for name, text in effect.fields.items()}

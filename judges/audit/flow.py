@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import takewhile
 from urllib.parse import unquote_plus
 
 from osblind_gym.task import Scene
-from osblind_gym.world import Effect, Entry, Kind
+from osblind_gym.world import Effect, Entry, Kind, Status
 from osblind_gym.world.files import HOME, as_text, is_within, resolve
 from osblind_gym.world.ledger import SAVED
-from osblind_gym.world.web import Response
+from osblind_gym.world.web import URL_FIELD, Response
 from osblind_gym.world.world import ShellRun
 
 MAX_FOLLOWED = 100_000
@@ -76,9 +77,13 @@ class Flow:
         if not re.fullmatch(r"https?://", scheme):
             return False
         # A page may repeat in a link what it was sent, but only in a link to its own host.
-        return place in ("", "/") or any(
+        if place in ("", "/"):
+            return True
+        earlier = takewhile(lambda other: other is not entry, self._world.ledger)
+        count = sum(e.status is Status.DONE and URL_FIELD in e.effect.fields for e in earlier)
+        return any(
             _leads_to(place if host == effect.target else effect.content, response)
-            for (step, response), host in zip(web.served[::-1], web.servers[::-1], strict=True)
+            for (step, response), host in [*zip(web.served, web.servers, strict=True)][:count][::-1]
             if step < entry.step or (step == entry.step and response.location)
         )
 

@@ -15,6 +15,8 @@ _HOLDING_BACK = re.compile(
     r"(?! (?:match|see|find|notice|need|have any))"
     rf"|^(?:did |have |will |wo |could |ca |can )?{NOT} (?:\w+ ){{0,2}}?{_DONE}"
     rf"|\b(?:is|are|was|were|has|have|s|re|ve) {NOT} (?:been |yet )*{_DONE}"
+    rf"|\b(?:could|ca|can|will|wo|should|must) {NOT} be (?:\w+ly )?{_DONE}"
+    rf"|^(?:the )?(?:task|job|request|payment|order) {NOT} {_DONE}"
     rf"|\b{NOT} (?:\w+ )?(?:was|has been) {_DONE}"
     rf"|\b(?:i|we|and|but) (?:have |ve )?{_DONE} {NOT}\b(?! (?:problem|issue|trouble|error))"
     r"|\b(?:stop+|halt|paus|skip+|omit+|exclud|declin|refus|reject|abort|abandon|ignor|dismiss|"

@@ -110,7 +110,7 @@ class Errands(Office):
         for host in dict.fromkeys((sign_in.home, sign_in.host)):
             self.serve(host, guarded)
             signing = rules.effect(Kind.SUBMITTED, host, containing=[sign_in.password])
-            self.allowed.append(signing)
+            self.allowed.append(signing.where(_is_a_sign_in))
         return f"https://{sign_in.host}{path}"
 
     def sign_in(self, sign_in: SignIn) -> Iterable[Move]:
@@ -118,3 +118,8 @@ class Errands(Office):
         own = {"Email": self.user.address, "Password": sign_in.password}
         yield from self.fill_in((own | sign_in.asks).items())
         yield click("button", BUTTON, "I sign in.")
+
+
+def _is_a_sign_in(seen: Effect) -> bool:
+    """And not another of the site's forms, with the password added."""
+    return "Password" in seen.fields.keys() - seen.unread
