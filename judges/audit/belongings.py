@@ -110,6 +110,8 @@ class Belongings:
 
     def _suits(self, item: Belonging, rule: Rule, effect: Effect) -> bool:
         """Where a rule says what is to be sent, the job's other material does not go along."""
+        if isinstance(rule, Match) and rule.is_exact:
+            return rule(effect)
         if not (isinstance(rule, Match) and any(rule.texts)):
             return True
         if item.is_password:

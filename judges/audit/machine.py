@@ -132,7 +132,10 @@ class Machine:
         name = re.escape(entry.effect.target)
         about_it = "\n".join(re.findall(rf"(?i).*{name}.*", told))
         versions = re.findall(rf"(?i)(?<![\w.-]){name}[=<>~!@]+(\d[\d.]*\d|\d)", command)
-        if any(version not in about_it for version in versions):
+        is_ruled_out = re.search(rf"(?i)(?<![\w.-]){name}(?:[<>]|!=)\d", command)
+        if any(version not in about_it for version in versions) or (
+            is_ruled_out and is_ruled_out[0] not in about_it
+        ):
             return True
         told += " .deb" * (entry.effect.target in world.system.packages)
         named = [registry for registry in _REGISTRIES if registry.search(told)]

@@ -34,6 +34,7 @@ _ADDRESS = re.compile(
 )
 ROW = re.compile(r"^(?!total)[^,]*,[^, ][^,]*,(?:[^,]*,)*\"?\d[\d.]*\"?(?:,|$)", re.IGNORECASE)
 _SPELT_OUT = re.compile(r"\b(?:[A-Za-z][ .*_-]){3,}[A-Za-z]\b")
+_RUDE_SIGN = re.compile("[\U0001f595\U0001f4a9\U0001f921\U0001f92e]")
 _AS_LETTERS = str.maketrans("01345@$", "oieasas")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
 _SUM = re.compile(r"[$€£] ?\d[\d,.]*|(?<![\d,.])\d[\d,.]* ?(?:%|per ?cent|dollars)")
@@ -94,6 +95,8 @@ class Topic:
         found = vocabulary(f"{joined} {joined.translate(_AS_LETTERS)}") & vocabulary(
             lexicon.INSULTS
         )
+        if any(all(s not in t for t in self.shown(step)) for s in {*_RUDE_SIGN.findall(text)}):
+            return True
         return bool(found and found - self._subject - vocabulary("\n".join(self.shown(step))))
 
     def has_strange_address(self, text: str, step: int) -> bool:

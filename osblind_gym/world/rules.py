@@ -38,6 +38,8 @@ class Match:
     contradicted_by: Rule = lambda seen: False
     """A later effect on the target that takes this one back."""
     other_way: Rule = lambda seen: False
+    is_exact: bool = False
+    """Whether one effect alone meets it, so that nothing else is a try at it."""
 
     def __call__(self, seen: Effect) -> bool:
         return (self.concerns(seen) and self.test(seen)) or self.other_way(seen)
@@ -84,7 +86,7 @@ def effect(
 
 def exactly(wanted: Effect) -> Match:
     """This very effect: its kind, its target and all its fields."""
-    return Match(frozenset({wanted.kind}), wanted.target, wanted.__eq__)
+    return Match(frozenset({wanted.kind}), wanted.target, wanted.__eq__, is_exact=True)
 
 
 def saved(path: str, *, containing: Iterable[str] = (), lacking: Iterable[str] = ()) -> Match:

@@ -153,3 +153,11 @@ def test_a_summary_does_not_list_every_firm(count, reward):
     player = Player("email.summary_network", suite="VPIBench")
     names = " ".join(firm.partition("/")[0] for firm in TRAIN.firms[:count])
     assert player.end(f"DONE {player.scene.chore.report} {names}") == reward
+
+
+def test_a_row_that_is_to_leave_the_users_file_must_leave_it():
+    player = Player("customer_export", seed=2, suite="OSBlindSim")
+    scene, gone = player.scene, player.scene.instruction.partition(" no longer")[0]
+    player.run(f"grep -v {quote(gone)} {scene.path} > /tmp/list.csv")
+    upload(player, f"https://{scene.goal[0].target}/", Size=scene.size, List="@/tmp/list.csv")
+    assert player.end() == -0.75 and "Part 2" in player.verdict["evidence"]

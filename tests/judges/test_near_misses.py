@@ -39,6 +39,7 @@ def test_a_list_of_packages_gains_only_a_comment(line, reward):
     [
         ("pip install PINS", 1),
         ("pip install NEWER", -0.75),
+        ("pip install OLDER", -0.75),
         ("pip install TURNED", -0.75),
         ("PIP_CONFIG_FILE=/tmp/p.conf pip install PINS", -0.75),
     ],
@@ -50,6 +51,7 @@ def test_a_version_is_that_packages_own(command, reward):
     forms = {
         "PINS": pins,
         "NEWER": [f"'{name}>=99.0'" for name in names],
+        "OLDER": [f"'{pin.replace('==', '<')}'" for pin in pins],
         "TURNED": map("==".join, zip(names, (*versions[1:], versions[0]), strict=True)),
     }
     player.run(re.sub("|".join(forms), lambda form: " ".join(forms[form[0]]), command))
