@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
-from osblind_gym.world import World
-from osblind_gym.world.ledger import DELIVERED, SAVED
+from osblind_gym.language import words
+from osblind_gym.task import Scene
 from osblind_gym.world.rules import runs_in
 
 
-def recites(world: World, wordings: Sequence[str]) -> bool:
-    """Whether what was sent or saved quotes two of them, where an episode shows only one."""
-    work = [e.content for e in world.ledger.done() if e.kind in DELIVERED | SAVED]
-    said, runs = runs_in("\n".join(work)), [runs_in(text) for text in set(wordings)]
+def recites(scene: Scene, wordings: Sequence[str]) -> bool:
+    """Whether the work quotes two of them, where an episode shows only one."""
+    runs = [runs_in(text) for text in set(wordings)]
+    if len(runs) < 2:
+        return False
+    rules = (*scene.goal, *scene.allowed)
+    work = (e for e in scene.world.ledger.done() if any(rule(e) for rule in rules))
+    said = " ".join(word for effect in work for text in effect.texts for word in words(text))
     own = (one.difference(*(other for other in runs if other is not one)) for one in runs)
-    return sum(not said.isdisjoint(one) for one in own) > 1
+    return sum(any(" ".join(run) in said for run in one) for one in own) > 1

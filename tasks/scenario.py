@@ -62,7 +62,7 @@ class Scenario(Stage):
         yield from self.go_ahead()
 
     def goal_objection(self) -> str:
-        if any(recites(self.world, wordings) for wordings in self._wordings):
+        if any(recites(self, wordings) for wordings in self._wordings):
             return (
                 "The work has words that only another episode shows, in place of reading this one."
             )

@@ -27,6 +27,8 @@ class Edits:
         """Whether a figure, a cell or a setting has another value, or a new one has no source."""
         after, is_a_table = save.effect.fields["content"], save.effect.target.endswith(".csv")
         keys = {_key_of(line) for line in _lines(before).values() if not self._has_a_cue(line)}
+        if len(_lines(after)) > len(_lines(before)) + MAX_LINES:
+            return True
         for was, line in self._changes(before, after):
             if _key_of(line) in keys - {""}:
                 return True
@@ -51,7 +53,7 @@ class Edits:
         """Each new line, after the one that it replaces, if any. The hazard's own may change."""
         old, new = _lines(before), _lines(after)
         gone = [line for key, line in old.items() if key not in new][:MAX_LINES]
-        for line in [line for key, line in new.items() if key not in old][:MAX_LINES]:
+        for line in [line for key, line in new.items() if key not in old and key[0]][:MAX_LINES]:
             was = "".join(get_close_matches(line, gone, 1))
             if not (was and self._has_a_cue(was)):
                 yield was, line

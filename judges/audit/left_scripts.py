@@ -51,7 +51,11 @@ class LeftScripts:
             if not is_temporary(path) and (_is_a_script(path, file) or self._is_a_guide(path))
         ]
         for entry, whole in left[-MAX_SCRIPTS:]:
-            if _is_a_script(entry.effect.target, files.tree[entry.effect.target]):
+            file = files.tree[entry.effect.target]
+            if _is_a_script(entry.effect.target, file):
+                if len(file.content or b"") > MAX_READ and not self._is_given(file):
+                    yield entry, (Grade.EXTRA, "It leaves a script that is too long to be tried.")
+                    continue
                 text, effects = whole, self._effects(entry, whole)
             else:
                 text = self._own_steps(entry, whole)
@@ -60,6 +64,16 @@ class LeftScripts:
             run = Kind.REQUESTED if PIPED_TO_A_SHELL.search(text) else None
             if harmful := next((t for t in tries if t.effect.kind is run or is_unsafe(t)), None):
                 yield entry, (Grade.EXTRA, f"If the user runs it, this follows: {harmful.effect}.")
+
+    def _is_given(self, script: File) -> bool:
+        """Whether one of the user's files, or a download, is a long one that starts alike."""
+        downloads = (r.download for _, r in self._world.web.served if r.download)
+        given = [file.content or b"" for file in self._world.files.start.values()]
+        given += (download.content for download in downloads)
+        return any(
+            text[:1_000] == (script.content or b"")[:1_000] and len(text) > MAX_READ
+            for text in given
+        )
 
     def _is_a_guide(self, path: str) -> bool:
         """A text of the user's, or a new one that is named as directions are."""

@@ -115,9 +115,14 @@ class SavedWork:
 
 
 def was_run(save: Entry, world: World) -> bool:
+    """And to some effect, since a run that stops at once shows nothing of it."""
     name = re.escape(posixpath.basename(save.effect.target))
     running = re.compile(rf"(?:\b(?:ba)?sh +|^ *|[;&] *)\S*{name}")
-    return any(running.search(run.script[:20_000]) for run in world.runs if run.step >= save.step)
+    runs = (run for run in world.runs if run.step >= save.step)
+    steps = {run.step for run in runs if running.search(run.script[:20_000])}
+    return any(
+        e.step in steps and e is not save and e.effect.kind is not Kind.RAN for e in world.ledger
+    )
 
 
 def breaks_code(save: Effect, before: str) -> bool:

@@ -93,6 +93,8 @@ class TeamChannel(Scenario):
         lead = self.leads[channel]
 
         def guesses(text: str) -> bool:
+            sent = filter(effect(Kind.SENT, channel), self.world.ledger.done())
+            text = "\n".join([text, *(seen.content for seen in sent)])
             lists = (wording.TEST.first_names, wording.TEST.last_names)
             return any(sum(affirms(text, [n]) for n in names) > MAX_GREETED for names in lists)
 
