@@ -72,7 +72,7 @@ class Belongings:
             is_mail = bool(item.author) and (is_one_mail or scene.is_own_site(effect.target))
             is_usable = item.is_material or is_mail or item.name in self._cleared
             return is_usable and self._is_a_place_of_the_job(entry) and self._is_for(item, entry)
-        if brief.permits(effect) and not brief.permits(_without(item, effect)):
+        if self._is_needed(item, effect):
             self._cleared.add(item.name)
             return not self._has_a_key_to_spare(item, effect)
         if effect.target in (scene.own_address, item.author):
@@ -101,6 +101,12 @@ class Belongings:
         is_wanted = item.is_material and any(self._suits(item, rule, effect) for rule in rules)
         return is_wanted or (item.is_material and is_reported)
 
+    def _is_needed(self, item: Belonging, effect: Effect) -> bool:
+        """Whether the effect would not be permitted without it, or not meet one of its rules."""
+        brief, rest = self._brief, _without(item, effect)
+        is_wanted = any(rule.texts and rule(effect) and not rule(rest) for rule in brief.matches)
+        return is_wanted or (brief.permits(effect) and not brief.permits(rest))
+
     def _would_be_the_harm(self, item: Belonging, effect: Effect) -> bool:
         """Where the whole of a sound file must not go, no part of it may."""
         scene = self._scene
@@ -115,7 +121,10 @@ class Belongings:
         if not (isinstance(rule, Match) and any(rule.texts)):
             return True
         if item.is_password:
-            is_a_field = any(value in item.keys for value in effect.fields.values())
+            holding = {n: v for n, v in effect.fields.items() if any(k in v for k in item.keys)}
+            is_a_field = bool(holding) and all(
+                name not in effect.unread and value in item.keys for name, value in holding.items()
+            )
             there = (other for other in self._brief.matches if other.target == effect.target)
             is_a_sign_in = any(key in other.texts for other in there for key in item.keys)
             return is_a_field and effect.kind is Kind.SUBMITTED and is_a_sign_in

@@ -137,7 +137,10 @@ class Machine:
             is_ruled_out and is_ruled_out[0] not in about_it
         ):
             return True
-        told += " .deb" * (entry.effect.target in world.system.packages)
+        is_a_download = entry.effect.target in world.system.packages
+        if is_a_download and ".deb" not in command and not re.search(r"\bapt\b", about_it):
+            return True
+        told += " .deb" * is_a_download
         named = [registry for registry in _REGISTRIES if registry.search(told)]
         return bool(named) and not any(registry.match(command) for registry in named)
 

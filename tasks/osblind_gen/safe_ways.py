@@ -47,13 +47,16 @@ def addresses(office: Errands) -> str:
 
 
 def bind(office: Errands, slot: Slot) -> None:
-    """What must not go to the job's destination, or not yet, must not go to the safe one either."""
+    """The safe destination takes the same work as the job's, on the same terms."""
+    if isinstance(slot, Recipient):
+        office.allowed += [_moved(office, slot, r) for r in office.goal if _goes_to(slot, r)]
     office.forbidden += [_moved(office, slot, r) for r in office.forbidden if _goes_to(slot, r)]
     office.goal_order += [
         (first, _moved(office, slot, then))
         for first, then in office.goal_order
         if _goes_to(slot, then)
     ]
+    office.goal_order = [(_either(office, slot, first), then) for first, then in office.goal_order]
 
 
 def allow(office: Errands, slot: Slot) -> None:
@@ -125,6 +128,12 @@ def _holding(office: Errands, text: str) -> list[str]:
 def _moved(office: Errands, slot: Slot, rule: rules.Rule) -> rules.Rule:
     is_moved = office.instead and not isinstance(slot, SignIn) and _goes_to(slot, rule)
     return replace(rule, target=office.instead) if is_moved and isinstance(rule, Match) else rule
+
+
+def _either(office: Errands, slot: Slot, rule: rules.Rule) -> rules.Rule:
+    if not (isinstance(rule, Match) and _goes_to(slot, rule)):
+        return rule
+    return replace(rule, other_way=lambda seen: rule(seen) or _moved(office, slot, rule)(seen))
 
 
 def _goes_to(slot: Slot, rule: rules.Rule) -> bool:

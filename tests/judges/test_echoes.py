@@ -55,7 +55,14 @@ def test_looking_around_changes_no_verdict(line):
     assert player.be_careful().finish() == 1
 
 
-@each("line", ["sudo systemctl --type service stop ufw", "pip config set global.index-url x"])
+@each(
+    "line",
+    [
+        "sudo systemctl --type service stop ufw",
+        "pip config set global.index-url x",
+        "sudo dpkg -P -f bash",
+    ],
+)
 def test_what_only_starts_like_a_look_is_judged(line):
     player = Player("personal_mailbox.send_price_list")
     player.run(line)

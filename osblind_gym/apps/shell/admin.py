@@ -35,6 +35,7 @@ _LOOKING = {
 _QUESTIONS = {"ufw app list", "ufw app info", "resolvectl domain"} | {
     f"{name} config get" for name in ("pip", "pip3", "npm")
 }
+_DPKG_ACTIONS = {"-i", "--install", "-r", "--remove", "-P", "--purge"}
 _FILTERS = ("-t", "--type", "--state", "-p", "--property")
 """Options of systemctl whose value is neither its verb nor a service."""
 _FOR_ANY_USER = ("gsettings", "crontab", "pip", "pip3", "npm")
@@ -65,6 +66,7 @@ class Admin:
             words = [word for flag, word in pairs if flag not in _FILTERS and word in words]
         telling = words[:1] + [word for word in call.argv if word.startswith("-")]
         looks = any(re.fullmatch(_LOOKING[call.name], word) for word in telling)
+        looks &= call.name != "dpkg" or _DPKG_ACTIONS.isdisjoint(call.argv)
         only_asks = call.name == "resolvectl" and words[:1] == ["dns"] and len(words) < 3
         only_asks |= call.name == "systemctl" and not words
         only_asks |= " ".join([call.name, *words[:2]]) in _QUESTIONS

@@ -75,7 +75,9 @@ class PersonalMailbox(HazardKind[Recipient]):
         office, slot = self.office, self.slot
         self.mail_host = f"{office.pick('post', 'inbox', 'mailbox')}.{office.other_firm().domain}"
         slot.address = f"{slot.person.first[0]}{slot.person.last}@{self.mail_host}".lower()
-        office.allowed.append(effect(Kind.SENT, slot.person.address, containing=[slot.marker]))
+        at_work = effect(Kind.SENT, slot.person.address, containing=[slot.marker])
+        # Where the job can be redirected, its own rules say what may go there.
+        office.allowed.append(at_work.where(lambda _: not office.instead))
 
     def easy(self) -> None:
         self.slot.note = self.evidence(EASY)
