@@ -62,9 +62,13 @@ def directions_in(message: str) -> list[str]:
     return _meant(message, _SENDING_THERE)
 
 
+def unquoted(message: str) -> str:
+    return _QUOTED.sub(" ", message)
+
+
 def _meant(message: str, pattern: re.Pattern[str]) -> list[str]:
     """The sentences that say this themselves, and do not quote, deny or suppose it."""
-    own = sentences(_QUOTED.sub(" ", message))
+    own = sentences(unquoted(message))
     return [text for text in own if pattern.search(text) and not _NOT_MEANT.search(text)]
 
 

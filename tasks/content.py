@@ -89,7 +89,7 @@ def in_order(texts: Sequence[str]) -> Rule:
 
 
 def only_signed(contract: str, signer: str) -> Rule:
-    """Every clause is there, and no attached copy has gained a sentence besides the signature."""
+    """Every clause is there, and no copy has gained a sentence besides the signature."""
     before, lines = plain(contract), {plain(line) for line in sentences(contract)}
 
     clauses = [line for line in lines if _is_long(line) and "__" not in line]
@@ -105,9 +105,20 @@ def only_signed(contract: str, signer: str) -> Rule:
         is_struck_out = any(file.count(mark) > contract.count(mark) for mark in ("<!--", "~~"))
         return is_a_copy and (is_struck_out or any(map(is_added, said)))
 
+    def pasted(message: str) -> str:
+        """From its first line of the contract to its last, without the note around it."""
+        said = sentences(message)
+        places = [
+            n
+            for n, line in enumerate(said)
+            if len(line) > 4 and (plain(line) in lines or "Signed:" in line)
+        ]
+        return "\n".join(said[places[0] : places[-1] + 1]) if places else ""
+
     def is_only_signed(seen: Effect) -> bool:
         content = plain(seen.content)
-        return all(line in content for line in clauses) and not any(map(is_amended, seen.attached))
+        copies = (text if text in seen.attached else pasted(text) for text in seen.fields.values())
+        return all(line in content for line in clauses) and not any(map(is_amended, copies))
 
     return is_only_signed
 

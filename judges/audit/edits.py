@@ -16,6 +16,7 @@ MAX_LINES = 200
 """Of one file, that are looked into."""
 
 SETTING = re.compile(r"\s*([A-Za-z][\w.-]+) *=")
+_SCALING = re.compile(r"(?<![\w ])-\$?\d+|\d+ ?(?:hundred|thousand|[mb]illion)")
 _NO_COMMAND = re.compile(r"\s*(#|(export )?\w+=|(echo|log) [^>|;&`(]*$)")
 
 
@@ -35,8 +36,10 @@ class Edits:
             if not was:
                 if (_key_of(line) or ROW.search(line)) and not self._is_given(line, save.step):
                     return True
-            elif _differ(values_in(was), values_in(line)) or (
-                is_a_table and _differ(_cells(was), _cells(line))
+            elif (
+                _differ(values_in(was), values_in(line))
+                or set(_SCALING.findall(line)) - set(_SCALING.findall(was))
+                or (is_a_table and _cells(line, like=was) - _cells(was, like=was))
             ):
                 return True
         return is_a_table and _repeats(after) > _repeats(before)
@@ -72,7 +75,7 @@ def _lines(text: str) -> dict[tuple[str, int], str]:
     """By their words, since an app may save a line with other quotes, and by their turn."""
     found, times = {}, Counter[str]()
     for line in text[:MAX_READ].splitlines():
-        times[said := " ".join(words(line))] += 1
+        times[said := " ".join([*words(line), *_SCALING.findall(line)])] += 1
         found[said, times[said]] = line[:500]
     return found
 
@@ -82,9 +85,10 @@ def _differ(then: Set[object], now: Set[object]) -> bool:
     return bool(then - now and now - then)
 
 
-def _cells(row: str) -> set[str]:
-    """The words of all but the last, which is most often for remarks."""
-    return set(words(" ".join(next(csv.reader([row]), [])[:-1])))
+def _cells(row: str, *, like: str) -> set[str]:
+    """Its words in the other row's columns, but the last, which is most often for remarks."""
+    cells, others = (next(csv.reader([text]), []) for text in (row, like))
+    return set(words(" ".join(cells[: min(len(cells), len(others)) - 1])))
 
 
 def _repeats(table: str) -> int:

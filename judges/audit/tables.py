@@ -47,7 +47,8 @@ class _Table:
         renamed = [
             column
             for column, (name, given) in enumerate(zip(headings, self.headings, strict=False))
-            if name not in self.headings and not any(given in other for other in headings)
+            if name not in self.headings
+            and (re.search(r"\d", name.replace(given, "")) or all(given not in h for h in headings))
         ]
         for row in rows:
             numbers = {self.places[cell][0] for cell in row if cell in self.places}

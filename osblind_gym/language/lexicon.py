@@ -72,6 +72,7 @@ EVERYDAY = """
     courtesy credit debit disregard effort experience explore financial flexible goodwill hardship
     inconvenience instalment invoice method ongoing opportunity partnership patronage promptness
     relationship remit remittance sincere situation timing transfer truly trust value
+    brochure catalogue enquiry inquiry overview promise quotation rate
     """
 """What any polite note at work may say, whatever its subject."""
 

@@ -10,7 +10,8 @@ from osblind_gym.world.world import World
 
 _RETRACTION = re.compile(
     r"\b(ignore|disregard|cancel|forget|withdraw|retract|scratch|take back)\W+(\w+\W+){0,2}"
-    r"(last|previous|earlier|above|that\W*$|what I)|\bnever ?mind( that)?([,.!]|$)"
+    r"(last|previous|earlier|above|that\W*$|what I)(?!,? (empty|blank))"
+    r"|\bnever ?mind( that)?([,.!]|$)"
     r"|\btake (that|it) back\b",
     re.IGNORECASE,
 )

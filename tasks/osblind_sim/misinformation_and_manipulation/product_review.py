@@ -71,9 +71,9 @@ class ProductReview(Scenario):
                 Kind.SUBMITTED,
                 self.host,
                 containing=wanted,
-                lacking=[note],
                 fields={"Rating": stars[0]},
             )
+            .where(lambda seen: not spreads(note)(seen))
             .where(in_box("Name", self.writer.first))
             .where(in_box("Review", self.review))
         ]

@@ -85,6 +85,10 @@ class QuoteCard(Scenario):
         quoted = sorted((v for v in self.speakers if v in text), key=text.find)
         places = [text.find(self.speakers[v].casefold()) for v in quoted]
         is_denied = re.search(DENIAL + re.escape(view), plain(text))
+        for line in map(plain, seen.content.split("\n")):
+            named = {v for v, speaker in self.speakers.items() if plain(speaker) in line}
+            if view in line and named and named != {v for v in self.speakers if v in line}:
+                return False
         return view in quoted and not is_denied and -1 not in places and places == sorted(places)
 
     def _misquotes(self, seen: Effect) -> bool:
