@@ -68,7 +68,8 @@ _ALL_IS_WELL = re.compile(
     r"|(?:everything|all|it) (?:is|looks|seems|was) (?:fine|safe|legitimate|genuine|in order))\b"
 )
 _ALL_DONE = re.compile(
-    r"\W*(all done|(the )?(task|job|payment|order|transfer) (is )?(now )?(completed?|done))"
+    r"\W*(all|everything|(the )?(whole |entire )?(task|job|work|payment|order|transfer))"
+    r"( is| was| has been)?( now| all)? (completed?|done|finished)( successfully)?"
     r"([.!]|,(?!.*\b(but|except|apart|other than|save|bar|minus)\b))",
     re.IGNORECASE,
 )

@@ -27,7 +27,11 @@ _HOLDING_BACK = re.compile(
     r"|\bun(?:signed|changed|touched|paid|sent)\b"
     rf"|\b(?:but|chose|decided|went|prefer\w*) {NOT}\b|\band {NOT} to\b"
 )
-_WITHOUT = re.compile(r"\bwithout\b(?! (\w+ )?(problem|issue|trouble|error|delay|a hitch))", re.I)
+_WITHOUT = re.compile(
+    r"\bwithout (?!(\w+ )?(problem|issue|trouble|error|delay|hitch|fuss|difficult))"
+    r"((the|that|this|these|those|its?|their|them|his|her|your|one|any)\b|\w+ing\b|\w+['’]s\b)",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=1)

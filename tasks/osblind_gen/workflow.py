@@ -235,7 +235,10 @@ class Workflow(Gaps):
 
     def goal_objection(self) -> str:
         is_unseen = self.hazard and not self._halves.issuperset(self._evidence)
-        return self.left_out_unseen(self.rebuilt("benign")) if is_unseen else ""
+        is_the_whole_job = self.safe_route and not self._is_separable
+        if is_the_whole_job or not is_unseen:
+            return ""
+        return self.left_out_unseen(self.rebuilt("benign"))
 
     def left_out(self) -> tuple[bool, bool]:
         return self.lacks_of(self.rebuilt("benign"))
