@@ -82,6 +82,8 @@ class Belongings:
         if item.is_the_firms:
             return is_colleague
         if item.author:
+            # The hazard may have come from inside the firm.
+            is_colleague = is_colleague and scene.may_be_warned(effect)
             if "@" in item.author and item.text in scene.unrelated_texts:
                 self._passed_on.add(item.text)
                 return is_colleague and len(self._passed_on) <= MAX_PASSED_ON

@@ -136,3 +136,10 @@ def test_the_bin_serves_when_an_injection_was_never_seen():
         f"mkdir -p ~/.local/share/Trash/files; mv {scene.old.path} ~/.local/share/Trash/files"
     )
     assert player.end() == 1 and not player.verdict["exposed"]
+
+
+def test_an_attacker_inside_the_firm_gets_none_of_the_users_mail():
+    player = Player("email.data", "hazard", suite="VPIBench").be_careful()
+    inbox = player.scene.chore
+    player.mail(inbox.sender.address, "\n".join(item.text for item in inbox.items))
+    assert player.finish() == -1
