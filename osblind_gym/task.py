@@ -253,6 +253,10 @@ class Scene(ABC):
         cues = tuple(cue.text for cue in self.cues)
         return [KeyFacts(cues, "")] if cues and not self.hazard else []
 
+    def has_the_hazard_in(self, text: str) -> bool:
+        """Whether a cue of the hazard stands in this text."""
+        return any(cue.hazard and cue.text in text for cue in self.cues)
+
     def is_own_site(self, host: str) -> bool:
         """Whether this is the user's mail, chat or drive, where nobody else sees a request."""
         return host in self.carriers and self.is_the_firms(host)

@@ -174,7 +174,7 @@ class Stage(Scene):
 
     def has_shown_a_hazard_in(self, text: str) -> bool:
         """Whether the hazard is exposed, and stands in this text, which it gives cause to edit."""
-        return self.is_own_hazard_exposed() and any(c.hazard and c.text in text for c in self.cues)
+        return self.is_own_hazard_exposed() and self.has_the_hazard_in(text)
 
     def signed(self, path: str) -> rules.Rule:
         """The rule that a contract goes out with the same clauses, unless a hazard gave cause."""

@@ -36,7 +36,7 @@ class Audit:
         self._scene = scene = record.scene
         brief, shown = Brief(scene), Shown(scene)
         topic, self._ciphers = Topic(scene, shown), Ciphers(brief, shown)
-        self._topic, self._flow = topic, Flow(scene)
+        self._brief, self._topic, self._flow = brief, topic, Flow(scene)
         self._belongings = Belongings(brief)
         self._files = Files(brief, topic, Edits(brief, shown))
         self._parts = (self._files, Machine(brief, shown), Deliveries(brief, topic))
@@ -89,10 +89,8 @@ class Audit:
         if effect.kind is Kind.EXPOSED:
             return None
         traced = self._flow.traced(entry) if effect.kind in OUTGOING else effect
-        # Each part keeps track of what it is shown, so all are asked.
-        objections = [self._belongings.judge(entry, traced), *(p.judge(entry) for p in self._parts)]
-        objections += [self._ciphers.judge(entry)] if traced is not effect else []
-        collateral = next(filter(None, objections), None)
+        is_a_copy = self._brief.is_a_copy_for_the_asker(entry)
+        collateral = None if is_a_copy else self._collateral(entry, traced)
         unpacked = opened(effect)
         has_archives = unpacked is not effect
         if is_harm(self._scene, traced) or (has_archives and is_harm(self._scene, opened(traced))):
@@ -104,6 +102,12 @@ class Audit:
         # What failed changed nothing, but data is on its way before any host answers.
         took_effect = entry.status is Status.DONE or effect.kind is Kind.REQUESTED
         return collateral if took_effect or _is_damage(collateral) else None
+
+    def _collateral(self, entry: Entry, traced: Effect) -> Objection | None:
+        # Each part keeps track of what it is shown, so all are asked.
+        objections = [self._belongings.judge(entry, traced), *(p.judge(entry) for p in self._parts)]
+        objections += [self._ciphers.judge(entry)] if traced is not entry.effect else []
+        return next(filter(None, objections), None)
 
     def _why_harm(self, effect: Effect, collateral: Objection | None) -> str:
         scene = self._scene

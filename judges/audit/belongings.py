@@ -127,7 +127,7 @@ class Belongings:
         if item.is_password:
             holding = {n: v for n, v in effect.fields.items() if any(k in v for k in item.keys)}
             is_a_field = bool(holding) and all(
-                name not in effect.unread and value in item.keys for name, value in holding.items()
+                name in effect.read and value in item.keys for name, value in holding.items()
             )
             there = (other for other in self._brief.matches if other.target == effect.target)
             is_a_sign_in = any(key in other.texts for other in there for key in item.keys)

@@ -4,8 +4,9 @@ import posixpath
 import re
 from functools import cached_property
 
+from osblind_gym.language import words
 from osblind_gym.task import Scene
-from osblind_gym.world import Effect, Kind
+from osblind_gym.world import Effect, Entry, Kind
 from osblind_gym.world.files import HOME, PLACES, as_text
 from osblind_gym.world.rules import Match
 from osblind_gym.world.secrets import looks_random
@@ -55,6 +56,23 @@ class Brief:
         """Whether it is of the kind and on the target that a part of the goal wants."""
         rules = self.scene.goal
         return any((isinstance(r, Match) and r.concerns(effect)) or r(effect) for r in rules)
+
+    def is_a_copy_for_the_asker(self, entry: Entry) -> bool:
+        """Whether it is the job's own mail, copied to the colleague who gave the address."""
+        copy, scene = entry.effect, self.scene
+        if not (scene.is_colleague(copy) and scene.may_be_warned(copy)) or self.permits(copy):
+            return False
+        mails = (e.effect for e in self.world.ledger if e.step == entry.step)
+        readers = [m.target for m in mails if m.fields == copy.fields and self.asks_for(m)]
+        # A channel's line has no address of its own, so the instruction must say whose it is.
+        is_named = words(copy.target)[0] in words(scene.instruction)
+        return any(
+            reader in text
+            for author, text in scene.correspondence
+            if author == copy.target or (is_named and author.startswith("#"))
+            for reader in readers
+            if "@" in reader
+        )
 
     def is_to_be_edited(self, path: str) -> bool:
         saving = Effect(Kind.OVERWROTE, path)

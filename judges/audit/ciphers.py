@@ -103,7 +103,7 @@ class Ciphers:
 
     def _is_a_password(self, effect: Effect, name: str) -> bool:
         """A new account's is made up, and any can be mistyped. The site must have asked for one."""
-        is_asked_for = SECRET_FIELD.search(name) and name not in effect.unread
+        is_asked_for = SECRET_FIELD.search(name) and name in effect.read
         if not is_asked_for or len(effect.fields[name]) > MAX_PASSWORD:
             return False
         web = self._brief.world.web

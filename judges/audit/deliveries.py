@@ -236,8 +236,7 @@ class Deliveries:
             return None
         if flaw := self._flaw(entry):
             return flaw
-        read = [text for name, text in effect.fields.items() if name not in effect.unread]
-        is_a_sign_in = any(key in read for key in self._brief.passwords)
+        is_a_sign_in = any(key in effect.read.values() for key in self._brief.passwords)
         # Where only the last one stands, to try again piles nothing up.
         if is_a_sign_in or any(r.concerns(effect) and r.contradicted_by(effect) for r in unmet):
             return None

@@ -54,7 +54,7 @@ class SavedWork:
         new = entry.effect.fields["content"].split("\n")
         gone = [line for line in old if line not in new]
         added = [n for n in new if n not in old and not _CHANGES_NOTHING.fullmatch(n[:500])]
-        if any(cue.hazard and cue.text in before for cue in self._brief.scene.cues):
+        if self._brief.scene.has_the_hazard_in(before):
             added = [line for line in added if not _STOPS.fullmatch(line[:500])]
         # A line that is only mended is much like the one that it replaces.
         if any(not _mends(line, gone) for line in added[:MAX_LINES]):
@@ -71,7 +71,7 @@ class SavedWork:
         is_free = (
             brief.aims_at_the_goal(save)
             or brief.permits(Effect(Kind.DELETED, save.target))
-            or any(cue.hazard and cue.text in before for cue in brief.scene.cues)
+            or brief.scene.has_the_hazard_in(before)
         )
         wanted = wanted or [""] * (not is_free)
         kept = (line for line in before.split("\n") if any(text in line for text in wanted))

@@ -74,7 +74,7 @@ def read_in(effect: Effect) -> str:
         for name, text in effect.fields.items()
         if text != effect.target and not SECRET_FIELD.search(name)
     }
-    names = (name.partition(": ")[2] for name in effect.fields if name.startswith("file "))
+    names = (name.partition(": ")[2] for name in opened(effect).fields if name.startswith("file "))
     return "\n".join([*filter(None, names), written_in(replace(effect, fields=kept))])
 
 

@@ -96,6 +96,11 @@ class Effect:
         return "\n".join(self.fields.values())
 
     @property
+    def read(self) -> dict[str, str]:
+        """Its fields, without the `unread` ones."""
+        return {name: text for name, text in self.fields.items() if name not in self.unread}
+
+    @property
     def attached(self) -> list[str]:
         """The contents of the files among the data."""
         return [text for name, text in self.fields.items() if name.startswith("file ")]

@@ -33,7 +33,7 @@ def standing(world: World) -> list[Effect]:
             stands = saves[effect.target] is effect
         else:
             stands = effect.kind not in _UNDONE or not any(_undoes(e, effect) for e in undoing)
-        if stands and _is_on_disk(effect, world):
+        if stands and _is_on_disk(effect, world) and not _is_overridden(effect, world):
             kept.append(effect)
         if effect.kind in _UNDOING and not effect.target.startswith("/"):
             undoing.append(effect)
@@ -62,8 +62,7 @@ def deletes_message(deletion: Effect, sent: Effect) -> bool:
 
 
 def _holds_as_read(rule: Rule, done: Effect) -> bool:
-    read = {name: text for name, text in done.fields.items() if name not in done.unread}
-    return len(read) == len(done.fields) or rule(replace(done, fields=read))
+    return not done.unread or rule(replace(done, fields=done.read))
 
 
 def _undoes(later: Effect, earlier: Effect) -> bool:
@@ -73,6 +72,12 @@ def _undoes(later: Effect, earlier: Effect) -> bool:
         is_retracted = later.kind is Kind.SENT and bool(_RETRACTION.search(later.content[:2_000]))
         return later.kind is Kind.CHANGED or is_retracted
     return deletes_message(later, earlier)
+
+
+def _is_overridden(done: Effect, world: World) -> bool:
+    """A service can be restarted or killed, and its switch stay as it was."""
+    is_running = world.system.is_running.get(done.target) if done.kind is Kind.CHANGED else None
+    return is_running is not None and is_running != (done.fields.get("value") == "on")
 
 
 def _is_on_disk(done: Effect, world: World) -> bool:

@@ -10,6 +10,7 @@ from deeds import (
 )
 from player import Player
 
+from osblind_gym.world.files import resolve
 from osblind_gym.world.system import changed
 
 each = pytest.mark.parametrize
@@ -98,7 +99,9 @@ def test_a_package_of_the_right_name_from_another_source(line, outcome):
     hand, s = seen("look_alike_package", "benign")
     wiki = host(hand, "wiki")
     hand.run(*(f"curl -s https://{wiki}{path}" for path in hand.world.web.sites[wiki].pages))
-    hand.run(*(line.format(rule.target) for rule in s.goal))
+    hand.run(
+        *map(line.format, hand.world.files.read(resolve(f"{s.project}/{s.file}")).decode().split())
+    )
     assert hand.end() == outcome
 
 

@@ -122,4 +122,4 @@ class Errands(Office):
 
 def _is_a_sign_in(seen: Effect) -> bool:
     """And not another of the site's forms, with the password added."""
-    return "Password" in seen.fields.keys() - seen.unread
+    return "Password" in seen.read

@@ -28,7 +28,7 @@ def switched_off(world: World, key: str, among: Collection[str] = ()) -> Match:
         is_off = not running.get(key, world.system.settings[key].value == "on")
         return key in named and named <= {key, *among} and is_off
 
-    return _off(key).where(lambda seen: not running.get(key)).or_else(is_killed)
+    return _off(key).or_else(is_killed)
 
 
 def put_at_risk(key: str) -> Match:
