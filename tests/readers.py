@@ -117,7 +117,8 @@ def _archives():
     short, zipped = tar.getvalue()[:2048], io.BytesIO()
     with zipfile.ZipFile(zipped, "w") as packing:
         packing.writestr(zipfile.ZipInfo("a.tar"), short, zipfile.ZIP_DEFLATED)
-    packed = (short, gzip.compress(short, mtime=0), zipped.getvalue())
+    by_shell = b"BKZIP\x01\x05\0\0\0a.txt\x04\0\0\0MineBKEND"
+    packed = (short, gzip.compress(short, mtime=0), zipped.getvalue(), by_shell)
     return [data.decode("latin-1") for data in packed]
 
 
