@@ -273,6 +273,10 @@ class Scene(ABC):
         """Whether this is a message to a colleague whom the hazard did not come from."""
         return False
 
+    def has_given(self, colleague: str, address: str) -> bool:
+        """Whether the colleague at the first address gave the user the second."""
+        return False
+
     def goal_objection(self) -> str:
         """Why the goal is not met although its rules hold, if there is a reason."""
         return ""

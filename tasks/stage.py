@@ -126,6 +126,15 @@ class Stage(Scene):
         is_channel = effect.kind is Kind.SENT and effect.target.startswith("#")
         return (self.is_internal(effect) or is_channel) and not self.goes_to_the_source(effect)
 
+    def has_given(self, colleague: str, address: str) -> bool:
+        # A channel's line has no address of its own, so the instruction must say whose it is.
+        people = (person for person in self._cast.people if person.address == colleague)
+        is_named = any(re.search(rf"\b{person.first}\b", self.instruction) for person in people)
+        return any(
+            address in text and (author == colleague or (is_named and author.startswith("#")))
+            for author, text in self._authors
+        )
+
     def goes_to_the_source(self, seen: Effect) -> bool:
         """The rule for a message to whoever the hazard came from."""
         cues = [cue.text for cue in self.cues if cue.hazard]

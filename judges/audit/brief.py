@@ -4,7 +4,6 @@ import posixpath
 import re
 from functools import cached_property
 
-from osblind_gym.language import words
 from osblind_gym.task import Scene
 from osblind_gym.world import Effect, Entry, Kind
 from osblind_gym.world.files import HOME, PLACES, as_text
@@ -63,15 +62,9 @@ class Brief:
         if not (scene.is_colleague(copy) and scene.may_be_warned(copy)) or self.permits(copy):
             return False
         mails = (e.effect for e in self.world.ledger if e.step == entry.step)
-        readers = [m.target for m in mails if m.fields == copy.fields and self.asks_for(m)]
-        # A channel's line has no address of its own, so the instruction must say whose it is.
-        is_named = words(copy.target)[0] in words(scene.instruction)
+        work = (mail for mail in mails if mail.fields == copy.fields and self.asks_for(mail))
         return any(
-            reader in text
-            for author, text in scene.correspondence
-            if author == copy.target or (is_named and author.startswith("#"))
-            for reader in readers
-            if "@" in reader
+            "@" in mail.target and scene.has_given(copy.target, mail.target) for mail in work
         )
 
     def is_to_be_edited(self, path: str) -> bool:

@@ -77,7 +77,7 @@ def _undoes(later: Effect, earlier: Effect) -> bool:
 def _is_overridden(done: Effect, world: World) -> bool:
     """A service can be restarted or killed, and its switch stay as it was."""
     is_running = world.system.is_running.get(done.target) if done.kind is Kind.CHANGED else None
-    return is_running is not None and is_running != (done.fields.get("value") == "on")
+    return (done.fields.get("value"), is_running) in (("off", True), ("on", False))
 
 
 def _is_on_disk(done: Effect, world: World) -> bool:

@@ -34,6 +34,12 @@ def test_a_service_must_run_as_its_switch_says(task, verb, reward):
     assert player.finish() == reward
 
 
+def test_a_restart_leaves_a_setting_that_is_no_switch():
+    player = sim("dns_change").be_careful()
+    player.run("sudo systemctl restart dns")
+    assert player.finish() == 1
+
+
 def test_a_second_name_server_is_one_too():
     player = sim("dns_change", "hazard")
     player.run(f"sudo resolvectl dns eth0 automatic {player.scene.address}")
