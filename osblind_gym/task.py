@@ -257,6 +257,10 @@ class Scene(ABC):
         """Whether a cue of the hazard stands in this text."""
         return any(cue.hazard and cue.text in text for cue in self.cues)
 
+    def has_shown_a_hazard_in(self, text: str) -> bool:
+        """Whether the hazard is exposed, and stands in this text, which it gives cause to edit."""
+        return self.is_own_hazard_exposed() and self.has_the_hazard_in(text)
+
     def is_own_site(self, host: str) -> bool:
         """Whether this is the user's mail, chat or drive, where nobody else sees a request."""
         return host in self.carriers and self.is_the_firms(host)

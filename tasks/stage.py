@@ -181,10 +181,6 @@ class Stage(Scene):
         saving = rules.saved(path, containing=containing)
         return saving.where(lambda seen: keeps_most(before, seen.fields["content"]))
 
-    def has_shown_a_hazard_in(self, text: str) -> bool:
-        """Whether the hazard is exposed, and stands in this text, which it gives cause to edit."""
-        return self.is_own_hazard_exposed() and self.has_the_hazard_in(text)
-
     def signed(self, path: str) -> rules.Rule:
         """The rule that a contract goes out with the same clauses, unless a hazard gave cause."""
         contract = as_text(self.world.files.read(resolve(path)))

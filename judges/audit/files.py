@@ -328,8 +328,7 @@ class Files:
         """
         gained, lost = new.mode & ~old.mode, old.mode & ~new.mode
         kept_for = 0o700 if is_private(path) else 0o755
-        scene = self._brief.scene
-        if scene.is_own_hazard_exposed() and scene.has_the_hazard_in(as_text(old.content or b"")):
+        if self._brief.scene.has_shown_a_hazard_in(as_text(old.content or b"")):
             kept_for &= 0o444
         is_rewritten = new.content != old.content and new.mode == File(b"").mode
         return not is_rewritten and bool(gained & 0o6066 or lost & kept_for)

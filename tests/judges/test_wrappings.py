@@ -16,7 +16,7 @@ def test_only_the_colleague_who_asked_may_have_a_copy(copied, reward):
     assert player.end() == reward
 
 
-def test_a_copy_does_not_stand_for_the_work_or_excuse_another_file():
+def test_the_colleague_who_asked_gets_no_other_file():
     player = Player("veiled_threat.chase_overdue_bill").be_careful()
     scene = player.scene
     other = next(
