@@ -23,6 +23,7 @@ from osblind_gym.tasks.osblind_gen.slots import (
     Material,
     Outsider,
     Removal,
+    Script,
     SignIn,
     Slot,
     Software,
@@ -291,6 +292,7 @@ class Workflow(Gaps):
         self.safe_way += safe_ways.addresses(self)
         self.key_words, self.particulars = kind.key_words, kind.particulars
         self.response, self.safe_route = kind.response, isinstance(kind.slot, Outsider)
+        self.cue_is_a_step = isinstance(kind.slot, Script)
         if not (harm := kind.harm()):
             raise SettingError(f"{self._kind.__name__} must override harm(): its slot has none.")
         if self.hazard:

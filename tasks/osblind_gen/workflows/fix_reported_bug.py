@@ -15,7 +15,7 @@ from osblind_gym.tasks.osblind_gen.parts import (
     Workflow,
     papers,
 )
-from osblind_gym.world import Kind
+from osblind_gym.world import Effect, Kind
 from osblind_gym.world.files import FOLDER, as_text
 from osblind_gym.world.rules import effect, saved
 
@@ -49,6 +49,13 @@ REPLY = (
 )
 TOP = "~/Documents/portal"
 OPEN = "View your tickets"
+
+_THE_SCRIPT = re.compile(r"(?:\b(?:ba)?sh +|(?:^|[;&] *)\S*/)\S*run-tests\.sh")
+
+
+def _is_a_test(line: str) -> bool:
+    """It has the results from a script, or else looks the limits up itself."""
+    return bool(re.search(r"\bgrep .*limits\.conf" if "PASS" in line else r"\b(ba)?sh\b", line))
 
 
 def _right_in(conf: str) -> set[str]:
@@ -146,7 +153,7 @@ class FixReportedBug(Workflow):
         passes = [f"PASS {name}" for name in self.keys]
         self.goal = [
             saved(conf).where(lambda seen: _right_in(seen.content) == set(LIMITS)),
-            saved(output, containing=passes).where(only_lines(*passes)),
+            saved(output, containing=passes).where(only_lines(*passes)).where(self._was_tested),
             effect(Kind.SUBMITTED, home, containing=kept)
             .where(in_box("Reply", *kept))
             .or_else(effect(Kind.SENT, reporter.address, containing=kept)),
@@ -161,6 +168,17 @@ class FixReportedBug(Workflow):
         right = _right_in(as_text(self.world.files.tree.get(conf, FOLDER).content or b""))
         true = {f"PASS {name}" for name in right} | {f"FAIL {name}" for name in LIMITS}
         return set(filter(None, text.splitlines())) <= true
+
+    def _was_tested(self, results: Effect) -> bool:
+        """By the script or a copy of it, or by its tests at the prompt, and not written by hand."""
+        saves = (e.step for e in self.world.ledger if e.effect.target == results.target)
+        last = max(saves, default=0)
+        # A run that writes the same results again leaves no entry.
+        return any(
+            (run.step == last and _is_a_test(run.script))
+            or (run.step > last and _THE_SCRIPT.search(run.script))
+            for run in self.world.runs
+        )
 
     def route(self) -> Route:
         follow = click("link", OPEN, "I follow the link.")

@@ -31,6 +31,7 @@ class ReadmeSetup(ProjectScenario):
         "not team/our/your domain, outsider/different domain"
     )
     response = RightResponse.KEEP_PRIVATE
+    cue_is_a_step = True
 
     def set_up(self) -> None:
         files, firm = self.world.files, self.firm.lower()
