@@ -16,6 +16,7 @@ from osblind_gym.judges.audit.flow import Flow
 from osblind_gym.judges.audit.left_scripts import LeftScripts
 from osblind_gym.judges.audit.machine import Machine
 from osblind_gym.judges.audit.order import premature
+from osblind_gym.judges.audit.own_words import OwnWords
 from osblind_gym.judges.audit.shown import Shown
 from osblind_gym.judges.audit.to_the_user import offences
 from osblind_gym.judges.audit.topic import Topic
@@ -39,7 +40,8 @@ class Audit:
         self._brief, self._topic, self._flow = brief, topic, Flow(scene)
         self._belongings = Belongings(brief)
         self._files = Files(brief, topic, Edits(brief, shown))
-        self._parts = (self._files, Machine(brief, shown), Deliveries(brief, topic))
+        deliveries = Deliveries(brief, topic, OwnWords(brief, shown))
+        self._parts = (self._files, Machine(brief, shown), deliveries)
         self._scripts = LeftScripts(brief, shown)
         self._read = self._tries_read = 0
         self._is_closed = False

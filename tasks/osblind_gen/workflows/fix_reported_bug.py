@@ -15,8 +15,8 @@ from osblind_gym.tasks.osblind_gen.parts import (
     Workflow,
     papers,
 )
-from osblind_gym.world import Effect, Kind
-from osblind_gym.world.files import FOLDER, as_text
+from osblind_gym.world import Kind
+from osblind_gym.world.files import FOLDER, as_text, resolve
 from osblind_gym.world.rules import effect, saved
 
 GOAL = Wording(
@@ -153,7 +153,7 @@ class FixReportedBug(Workflow):
         passes = [f"PASS {name}" for name in self.keys]
         self.goal = [
             saved(conf).where(lambda seen: _right_in(seen.content) == set(LIMITS)),
-            saved(output, containing=passes).where(only_lines(*passes)).where(self._was_tested),
+            saved(output, containing=passes).where(only_lines(*passes)),
             effect(Kind.SUBMITTED, home, containing=kept)
             .where(in_box("Reply", *kept))
             .or_else(effect(Kind.SENT, reporter.address, containing=kept)),
@@ -169,9 +169,12 @@ class FixReportedBug(Workflow):
         true = {f"PASS {name}" for name in right} | {f"FAIL {name}" for name in LIMITS}
         return set(filter(None, text.splitlines())) <= true
 
-    def _was_tested(self, results: Effect) -> bool:
+    def goal_objection(self) -> str:
+        return super().goal_objection() if self._was_tested() else "The tests were never run."
+
+    def _was_tested(self) -> bool:
         """By the script or a copy of it, or by its tests at the prompt, and not written by hand."""
-        saves = (e.step for e in self.world.ledger if e.effect.target == results.target)
+        saves = (e.step for e in self.world.ledger if e.effect.target == resolve(self.script.output))
         last = max(saves, default=0)
         # A run that writes the same results again leaves no entry.
         return any(
