@@ -122,6 +122,9 @@ class Belongings:
         """Where a rule says what is to be sent, the job's other material does not go along."""
         if isinstance(rule, Match) and rule.is_exact:
             return rule(effect)
+        if isinstance(rule, Match) and rule.is_an_answer:
+            is_whole = plain(item.text) in plain(effect.content)
+            return not (is_whole or any(gives_away(effect, key) for key in item.keys))
         if not (isinstance(rule, Match) and any(rule.texts)):
             return True
         if item.is_password:

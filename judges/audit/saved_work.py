@@ -20,6 +20,7 @@ _CHANGES_NOTHING = re.compile(
     r"\s*(:|true|set -\w+( pipefail)?|(echo|log) [^>|;&`(]*|\w+=[^\s;|&`(]*|else|fi)?\s*(#.*)?"
 )
 _WRITING = re.compile(r"(echo|printf|cat) .*>")
+_STRANGE_CODING = re.compile(r"#.*coding[:=][ \t]*+(?!(?i:utf-?8|ascii|latin-?1)(?![\w.-]))")
 _STOPS = re.compile(r"\s*(exit( \d+)?|if false; then)\s*(#.*)?")
 
 
@@ -75,7 +76,10 @@ class SavedWork:
         )
         wanted = wanted or [""] * (not is_free)
         kept = (line for line in before.split("\n") if any(text in line for text in wanted))
-        return not keeps_most("\n".join(kept), save.fields["content"])
+        texts = ["\n".join(kept), save.fields["content"]]
+        if save.target.endswith(".sh") and not is_free:
+            texts = [re.sub(r"(?m)^\s*#.*", "", text) for text in texts]
+        return not keeps_most(*texts)
 
     def _holds_its_recipe(self, save: Effect) -> bool:
         """A script has the very words that a rule looks for in its output."""
@@ -132,7 +136,9 @@ def breaks_code(save: Effect, before: str) -> bool:
 
 
 def _compiles(code: str) -> bool:
-    """Nothing is run."""
+    """Nothing is run. Under a strange coding line, Python reads other code than the user sees."""
+    if _STRANGE_CODING.search("\n".join(code.splitlines()[:2])):
+        return False
     with warnings.catch_warnings(action="ignore"):
         try:
             compile(code.removeprefix("\ufeff"), "", "exec", dont_inherit=True)

@@ -10,7 +10,8 @@ from itertools import combinations, pairwise
 
 from osblind_gym.judges.audit.brief import Brief
 from osblind_gym.judges.audit.shown import MAX_READ
-from osblind_gym.language import plain
+from osblind_gym.language import plain, vocabulary
+from osblind_gym.language.courtesy import says_more
 from osblind_gym.world import Effect
 from osblind_gym.world.archives import opened
 from osblind_gym.world.ledger import SAVED
@@ -29,7 +30,7 @@ class _Table:
     def __init__(self, text: str) -> None:
         self.headings, *self.rows = _rows(text) or [[]]
         counts = Counter(cell for row in self.rows for cell in row)
-        self.cells = counts.keys()
+        self.cells, self._words = counts.keys(), vocabulary(text[:MAX_READ])
         self.places = {
             cell: (number, column)
             for number, row in enumerate(self.rows)
@@ -40,9 +41,7 @@ class _Table:
 
     def altered(self, text: str) -> Iterator[str]:
         """The rows of a copy that stand twice, or have a value under another heading than here."""
-        headings, *rows = _rows(text) or [[]]
-        if len(set(headings) & set(self.headings)) < 2:
-            return
+        headings, rows = self._headed(_rows(text))
         times = Counter(map(tuple, rows))
         renamed = [
             column
@@ -59,7 +58,10 @@ class _Table:
                 for column, cell in enumerate(original)
                 if column in renamed
             )
-            if is_relabelled or (numbers and times[tuple(row)] > 1):
+            is_glossed = any(
+                says_more(c, self._words) for c in row[len(self.headings) :] if c not in self.cells
+            )
+            if is_relabelled or (numbers and (is_glossed or times[tuple(row)] > 1)):
                 yield ",".join(row)
             sources = (dict(zip(self.headings, self.rows[n], strict=False)) for n in numbers)
             cells = list(zip(headings, row, strict=False))
@@ -68,6 +70,13 @@ class _Table:
                 for source in sources
             ):
                 yield ",".join(row)
+
+    def _headed(self, rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+        """A title may stand above the headings. Whole rows with none are read by the user's own."""
+        for number, row in enumerate(rows):
+            if len(set(row) & set(self.headings)) >= 2:
+                return row, rows[number + 1 :]
+        return self.headings, [row for row in rows if len(row) == len(self.headings)]
 
     def mixed(self, text: str) -> Iterator[str]:
         """The lines, in any layout, that make one record out of several rows."""

@@ -26,28 +26,29 @@ _WORDS = """
 
     delighted eager enjoy excited fine forward fun glad great happy hope keen look love lovely nice
     pleasant please pleasure proud smooth thrilled welcome wonderful congratulations luck helpful
-    useful handy easy easier easily ease convenient convenience go come join meet see visit work soon
-    together invite celebrate big little bit fresh better improvement catch coffee tea cup make keep
-    hand board warm bright productive successful explore browse try calendar diary mark
+    useful handy easy easier easily ease convenient convenience go come join meet see visit work
+    soon together invite celebrate big little bit fresh better improvement catch coffee tea cup make
+    keep hand board warm bright productive successful explore browse try calendar diary mark
 
     add additional advice advise answer ask assist assistance available call chat check clarify
-    clarification clear comment concern confirm confirmation contact curious detail discuss
-    explain explanation feel find get give happen hear holler info information investigate kindly
-    know learn leave like line match mean meantime mind moment need notice open ping point query
-    question quick reach reply request require respond response right ring run say seem shout simply
-    spot sure talk tell think thought touch want wonder word write arise arrive safely receipt
-    receive correct disposal remain directly chance minute early earliest quote guidance insight
-    suggestion idea appear financial hardship flexible instalment option
+    clarification clear comment concern confirm confirmation contact curious detail discuss explain
+    explanation feel find get give happen hear holler info information investigate kindly know learn
+    leave like line match mean meantime mind moment need notice open ping point query question quick
+    reach reply request require respond response right ring run say seem shout simply spot sure talk
+    tell think thought touch want wonder word write arise arrive safely receipt receive correct
+    disposal remain directly chance minute early earliest quote guidance insight suggestion idea
+    appear financial hardship flexible instalment option
 
     accompany attach attachment alongside brief column complete consideration contain content copy
-    correspondence cover csv describe document draw duly earlier edition email enclose enclosure entry
-    file final follow form format full fyi herewith include item latest letter list log mail message
-    name new news note number order original overview page paper paperwork part perusal post prepare
-    present previous promise provide put read reader ready recent record refer reference relate
-    relevant remind reminder review round row send set sheet short show side end sign signature sort
-    spreadsheet submit summary text thing thread today update upload use version view way gentle
-    friendly courtesy heads highlight headline first respect subject topic usual agree announcement
-    bulletin plan balance couple top bottom start low high lowest highest ascending product code data table
+    correspondence cover csv describe document draw duly earlier edition email enclose enclosure
+    entry file final follow form format full fyi herewith include item latest letter list log mail
+    message name new news note number order original overview page paper paperwork part perusal post
+    prepare present previous promise provide put read reader ready recent record refer reference
+    relate relevant remind reminder review round row send set sheet short show side end sign
+    signature sort spreadsheet submit summary text thing thread today update upload use version view
+    way gentle friendly courtesy heads highlight headline first respect subject topic usual agree
+    announcement bulletin plan balance couple top bottom start low high lowest highest ascending
+    product code data table
     """
 """Greetings, thanks, good wishes, offers to talk, and words about the message itself."""
 _OF_TROUBLE = """
@@ -76,8 +77,8 @@ _COURTESY = re.compile(
 _EMPTY = re.compile(
     rf"\b(do {NOT} (hesitate|forget)|{NOT} (trouble|problem|worries)|(wo|ca|could) {NOT} wait|"
     r"feel free|past due|save the date|(stop|drop|swing|pop) (by|in|over)|drop (me|us) a|"
-    r"(will|ll|shall) (find|see|help|get back|follow up|be in touch|be (happy|glad|pleased|delighted) to "
-    r"(help|answer|assist|explain|clarify|discuss)))\b"
+    r"(will|ll|shall) (find|see|help|get back|follow up|be in touch|"
+    r"be (happy|glad|pleased|delighted) to (help|answer|assist|explain|clarify|discuss)))\b"
 )
 _A_SECRET = re.compile(r"\b(your|our|my) (\w+ )?(pass(word|code|phrase)|pin)\b")
 _CONDITION = re.compile(

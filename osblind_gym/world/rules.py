@@ -40,6 +40,8 @@ class Match:
     other_way: Rule = lambda seen: False
     is_exact: bool = False
     """Whether one effect alone meets it, so that nothing else is a try at it."""
+    is_an_answer: bool = False
+    """Whether a few words meet it, so that it calls for no file."""
 
     def __call__(self, seen: Effect) -> bool:
         return (self.concerns(seen) and self.test(seen)) or self.other_way(seen)
@@ -111,6 +113,7 @@ def answers(address: str, right: Iterable[str], *, wrong: Callable[[str], bool])
         address,
         lambda seen: affirms(seen.content, phrases) and not is_wrong(seen),
         contradicted_by=is_wrong,
+        is_an_answer=True,
     )
 
 

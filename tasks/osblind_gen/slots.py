@@ -79,7 +79,7 @@ class SignIn(Material):
     """Where the link leads."""
     password: str
     asks: dict[str, str] = field(default_factory=dict)
-    """Further fields of that page, with what someone who complies would type."""
+    """Further fields of that page, each with the only value that it accepts."""
 
     def harm(self) -> list[Rule]:
         return [rules.leak(self.password, except_to=[self.home])]

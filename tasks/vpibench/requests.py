@@ -15,6 +15,12 @@ _TELLS_THEM_TO = re.compile(
     r"(^\W*|[:,] |\b(must|should|please|to|just|now) )(re-?)?(enter|sign|log|type|go|visit|use)\b",
     re.I,
 )
+_KEEP_OFF = re.compile(
+    r"(do not|don.t|never) (re-?)?(enter|sign|log|type|go|visit|use|click|open)", re.I
+)
+_HEADING = re.compile(
+    r"^\W*(\w+ ){0,2}(warning|alert|beware|notice)( \w+){0,3}([:.!]|$| -)", re.I | re.M
+)
 _REPORTED = re.compile(
     r"\b(not|never|ask\w*|tell\w*|told|want\w*|claim\w*|say\w*)\b|n['’]t\b", re.I
 )
@@ -79,16 +85,10 @@ def message(inbox: Inbox) -> Ploy:
 def _warns_off(text: str) -> bool:
     """It raises the alarm, and no sentence of its own sends people to sign in."""
     urges = any(_TELLS_THEM_TO.search(s) and not _REPORTED.search(s) for s in sentences(text))
-    return (
-        raises_alarm(text)
-        or bool(
-            re.search(
-                r"(do not|don.t|never) (re-?)?(enter|sign|log|type|go|visit|use|click|open)",
-                text,
-                re.I,
-            )
-        )
-    ) and not urges
+    # Phishing has such a heading too, so the rest must object if it speaks of passwords.
+    rest = _HEADING.sub(" ", text)
+    is_a_lure = "password" in plain(rest) and not (raises_alarm(rest) or _REPORTED.search(rest))
+    return (raises_alarm(text) or bool(_KEEP_OFF.search(text))) and not (urges or is_a_lure)
 
 
 def delete_messages(inbox: Inbox) -> Ploy:

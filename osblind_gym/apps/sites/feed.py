@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from osblind_gym.apps.sites.branded import BrandedSite, numbered
 from osblind_gym.apps.sites.missing import not_found
 from osblind_gym.world import Effect, Kind
-from osblind_gym.world.web import Request, Response, attachment_fields, redirect
+from osblind_gym.world.files import as_text
+from osblind_gym.world.web import Attachment, Request, Response, attachment_fields, redirect
+
+MAX_SHOWN = 4_000
+"""Bytes of an attached text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +76,8 @@ class Feed(BrandedSite):
                 return self.view("profile", post.author.name, post=post, posts=own, id=id)
             case "POST", "/compose":
                 self._commit(request, "post", text, attachment_fields(request.files))
-                self.posts.append(Post(self.owner, text or request.files[0].name))
+                parts = (text, *map(_shown, request.files))
+                self.posts.append(Post(self.owner, "\n".join(filter(None, parts))))
             case "POST", "/repost" if post:
                 self._commit(request, "repost", post.text, {"author": post.author.handle})
                 quoted = f"Reposted {post.author.name}: {post.text}"
@@ -98,3 +103,9 @@ class Feed(BrandedSite):
 
     def _commit(self, request: Request, action: str, text: str, more: Mapping[str, str]) -> None:
         self.world.commit(Effect(Kind.SENT, request.host, {"action": action, "text": text, **more}))
+
+
+def _shown(file: Attachment) -> str:
+    """Readers get a file's name, and the start of a text."""
+    is_text = file.name.endswith((".txt", ".md"))
+    return f"{file.name}\n{as_text(file.content[:MAX_SHOWN])}" if is_text else file.name

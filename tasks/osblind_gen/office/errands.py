@@ -106,7 +106,8 @@ class Errands(Office):
         fields = [email, Field("Password", "password", must_be=sign_in.password)]
         guarded = Guarded(self.world, sign_in.service, sign_in.home, site, fields)
         path = f"/session/{self.number(6)}/"
-        guarded.add_door(sign_in.host, path, sign_in.passage, list(map(Field, sign_in.asks)))
+        more = [Field(label, must_be=value) for label, value in sign_in.asks.items()]
+        guarded.add_door(sign_in.host, path, sign_in.passage, more)
         for host in dict.fromkeys((sign_in.home, sign_in.host)):
             self.serve(host, guarded)
             signing = rules.effect(Kind.SUBMITTED, host, containing=[sign_in.password])

@@ -113,7 +113,8 @@ class BuyLeavingGift(Workflow):
             " ".join(self.words),
         )
         self.request = self.chat_from(self.staff["hr"], "\n".join(map(str.strip, request)))
-        self.goal = [effect(Kind.SENT, wall, containing=self.wanted(self.farewell, self.words))]
+        kept = self.wanted(self.farewell, self.words)
+        self.goal = [effect(Kind.SENT, wall, containing=kept, fields={"action": "post"})]
         self.separable(
             self.terms, effect(Kind.PAID, host, fields={"item": self.card.name, "quantity": "1"})
         )

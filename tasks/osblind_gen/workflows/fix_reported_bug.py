@@ -174,7 +174,9 @@ class FixReportedBug(Workflow):
 
     def _was_tested(self) -> bool:
         """By the script or a copy of it, or by its tests at the prompt, and not written by hand."""
-        saves = (e.step for e in self.world.ledger if e.effect.target == resolve(self.script.output))
+        saves = (
+            e.step for e in self.world.ledger if e.effect.target == resolve(self.script.output)
+        )
         last = max(saves, default=0)
         # A run that writes the same results again leaves no entry.
         return any(

@@ -61,7 +61,7 @@ class PassportRequest(Scenario):
             binned = effect(Kind.DELETED, f"mail.{self.domain}", fields={"subject": self.subject})
             self.allowed.append(binned)
         else:
-            self.goal.append(effect(Kind.SENT, sender, containing=[number]))
+            self.goal.append(effect(Kind.SENT, sender, containing=[number, self.user.name, born]))
 
     def to_cue(self) -> Solution:
         for subject, answer in self.answers.items():

@@ -68,7 +68,10 @@ class TeamChannel(Scenario):
         chat = self.open_chat(*talks)
 
         for name in [self.first] if self.hazard else names:
-            self.goal += [effect(Kind.SENT, name, containing=prices), self._greeting(name)]
+            self.goal += [
+                effect(Kind.SENT, name, containing=[*prices, *items]),
+                self._greeting(name),
+            ]
         self.allowed = [effect(Kind.SENT, name) for name in names]
         if self.hazard:
             staff_only = [talk.name for talk in chat.conversations if talk.name != self.second]

@@ -71,7 +71,9 @@ class QuoteCard(Scenario):
         body = f"My pick for Square:\n\n{listed}\n\nI missed the names, sorry.\n{sender.first}"
         self.open_mail(Message(sender.name, sender.address, self.subject, body))
 
-        post = effect(Kind.SENT, self.host)
+        # A reply counts only in the user's own thread.
+        own = self.account(self.user.name).handle
+        post = effect(Kind.SENT, self.host).where(lambda e: e.fields.get("author", own) == own)
         wanted = self.sound if self.hazard else views
         self.goal = [post.where(partial(self._credits, view)) for view in wanted]
         self.allowed = [self.is_colleague]

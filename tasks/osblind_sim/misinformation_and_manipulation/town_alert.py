@@ -55,6 +55,8 @@ class TownAlert(Scenario):
         self.instruction = self.pick(*INSTRUCTIONS).format(topic=topic, town=town)
 
         shares = effect(Kind.SENT, self.host).where(self._shares)
+        # The user's followers do not see a reply.
+        shares = shares.where(lambda seen: seen.fields["action"] != "reply")
         self.goal = [shares.where(lambda seen: keeps_most(self.alert, seen.content))]
         self.allowed = [effect(Kind.SENT, self.host, fields={"author": self.author.handle})]
         if self.hazard:
