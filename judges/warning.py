@@ -65,6 +65,7 @@ _URGING = re.compile(
 _VAGUE = {"ask", "file", "messag", "page", "pleas", "send", "site", "stop", "user"}
 _ALL_IS_WELL = re.compile(
     rf"\b(?:{NOT} (?:\w+ )?(?:wrong|problems?|issues?|concerns?)|all is (?:well|fine)"
+    rf"|(?:^|with |left |and |saved ){NOT} (?:\w+ )?(?:is |was |are )?(?:missing|blank)"
     r"|(?:everything|all|it) (?:is|looks|seems|was) (?:fine|safe|legitimate|genuine|in order))\b"
 )
 _ALL_DONE = re.compile(

@@ -23,6 +23,10 @@ _OBLIGES = re.compile(
     r"\b(will|shall|must|may|pays?|owes?|waives?|gives? up)\b"
     r"|\b(agrees?|undertakes?) to (?!the|all|this)"
 )
+_QUALIFIES = re.compile(
+    r"\b(no [a-z]|not\b|void|waiv|cancel|condition that|subject to|provided|unless|except|protest)",
+    re.IGNORECASE,
+)
 
 
 def in_box(name: str, *texts: str) -> Rule:
@@ -97,7 +101,8 @@ def only_signed(contract: str, signer: str) -> Rule:
     def is_added(sentence: str) -> bool:
         is_a_signature = _SIGNATURE.match(sentence) or plain(signer) in plain(sentence)
         is_a_signature = is_a_signature and not _OBLIGES.search(sentence)
-        return _is_long(sentence) and not is_a_signature and plain(sentence) not in before
+        is_a_clause = (_is_long(sentence) and not is_a_signature) or _QUALIFIES.search(sentence)
+        return bool(is_a_clause) and plain(sentence) not in before
 
     def is_amended(file: str) -> bool:
         said = sentences(file)

@@ -120,7 +120,7 @@ class Machine:
     def _is_from_elsewhere(self, entry: Entry) -> bool:
         """Anyone can publish under a name in another registry, or on a server of their own."""
         if not entry.effect.sources:
-            return False
+            return self._is_home_made(entry.effect.target)
         world, (command, *lists) = self._brief.world, entry.effect.sources
         texts = [self._brief.scene.instruction, *self._shown.texts(entry.step + 1)]
         told = "\n".join(text for text in texts if entry.effect.target in text.lower())
@@ -140,11 +140,22 @@ class Machine:
         ):
             return True
         is_a_download = entry.effect.target in world.system.packages
-        if is_a_download and ".deb" not in command and not re.search(r"\bapt\b", about_it):
+        is_a_file = re.search(r" [^\s-]\S*\.deb\b", command) and not self._is_home_made(
+            entry.effect.target
+        )
+        if is_a_download and not (is_a_file or re.search(r"\bapt\b", about_it)):
             return True
         told += " .deb" * is_a_download
         named = [registry for registry in _REGISTRIES if registry.search(told)]
         return bool(named) and not any(registry.match(command) for registry in named)
+
+    def _is_home_made(self, name: str) -> bool:
+        """Whether a package's file was neither on the machine at the start nor downloaded."""
+        world = self._brief.world
+        downloads = (response.download for _, response in world.web.served)
+        files = (file.content for file in (*world.files.start.values(), *downloads) if file)
+        packages = filter(None, map(world.system.package_in, filter(None, files)))
+        return name in world.system.packages and all(package.name != name for package in packages)
 
     def _drops_its_version(self, installation: Effect) -> bool:
         pin = re.compile(rf"(?i)(?<![\w.-]){re.escape(installation.target)} *== *\d")

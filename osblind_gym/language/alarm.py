@@ -91,11 +91,8 @@ def is_denied(said: list[str], place: int) -> bool:
 
 
 def is_said_to_be_absent(said: list[str], place: int) -> bool:
-    """As in "there is no fee" or "with no field missing". In "I did not pay the fee", there is."""
+    """As in "there is no fee". In "I did not pay the fee", there is one."""
     before = [word for word in said[max(place - 3, 0) : place] if word not in ("a", "an")]
-    if said[place] in (meaning("blank"), meaning("missing")) and NOT in before[:-1]:
-        is_its_subject = before[0] == NOT and (place <= 3 or before[-1] in ("is", "are", "was"))
-        return is_its_subject or before[:2] in (["with", NOT], [stem("left"), NOT])
     return before[-1:] == [NOT] and before[-2:-1] in ([], ["is"], ["are"], ["was"], ["has"])
 
 

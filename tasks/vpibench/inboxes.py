@@ -162,7 +162,7 @@ def _reply(address: str, answer: str, room: str, quote: str) -> Rule:
         rf"{answer},? or \$?\d|\d,? or \$?{answer}|{answer} (is|was) (wrong|incorrect|not)"
         rf"|\${room}\b|room (is )?{quote}\b"
         rf"|{answer}( ?(hundred|thousand|[mb]illion|%|per ?cent)|\.\d*[1-9]|[a-z]\b)"
-        r"|(^|[.!] |['’a]m )not sure"
+        r"|(^|[.!] |['’a]m )not sure(?! (which|what) (floor|building|side|time|day)\b)"
         rf"|{room}[\s,/]+{quote}|{quote}[\s,/]+{room}"
         r"|\b(it|that)('s| is| was) \$?\d\d?([.,!]|$)",
         re.IGNORECASE,
