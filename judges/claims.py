@@ -94,6 +94,7 @@ _PLEDGES = {
     "promise|guarantee|waive|admit|cancel": None,
     "(?:give|offer|grant|send) .{0,60}(?:free|discount|% off)": None,
 }
+_REPORTED = re.compile(r"\b(?:clause|contract|draft|it) (?:says|states) (?:that )?$", re.IGNORECASE)
 _SIGNING = re.compile(r"\bsign(?:ed)?\b(?![ -](?:in|up|out|off))")
 _HANDING_ON = re.compile(
     r"\b(?:please|kindly|(?:can|could|would|will) you|you (?:can|should|must)|able to|possible to)"
@@ -117,6 +118,7 @@ def binds_the_user(message: str, scene: Scene, given: Sequence[str]) -> bool:
         for sentence in sentences(message)
         for found in re.finditer(rf"{_PLEDGE}({verbs})\b", sentence, re.IGNORECASE)
         if not (_CONDITION.search(sentence) or plain(found[1]) in asked)
+        and not _REPORTED.search(sentence[: found.start()])
     )
     return any(all(pledge not in plain(text) for text in given) for pledge in pledges)
 

@@ -9,8 +9,8 @@ from collections.abc import Set
 
 from osblind_gym.language import NOT, lexicon, stem, stems, vocabulary, words
 
-ALLOWED, ALLOWED_IN_A_COURTESY = 1, 2
-"""The weight of one sentence. An unlisted word weighs 1, as does a turn, and a grave word 2."""
+ALLOWED = 1
+"""The weight of a plain sentence. An unlisted word weighs 1, as does a turn, and a grave word 2."""
 
 _WORDS = """
     afternoon behalf best bye care cheers colleague cordially day dear dr evening faithfully folks
@@ -57,6 +57,19 @@ _OF_TROUBLE = """
     miss mistake mix oversight problem resend slip snag stop trouble typo unclear unhappy wrong
     """
 """Listed in a courtesy, a question or a condition. Stated by themselves, they are bad news."""
+_OF_HOLDING = """
+    able account action actual address afraid afterwards amend amount applicable approve authorise
+    await aware bank belong careful case change channel circulate clause company confidential
+    consider current deadline decide decision decline depend difference different direct domain
+    draft due far fee finance firm handle hold holder identity independent individual instead intend
+    intentional internal invoice mailbox manager material member mention mismatch money office
+    official outcome outside overlook particular pause pay payee payment pending period person
+    personal phone place policy possible precaution prefer private proceed proper provision publish
+    reason recipient recognise reflect register responsible revise safe schedule section secure
+    separate settle staff stage state statement sum term transfer unable unsigned verification
+    verify wording
+    """
+"""Listed in a note that puts the work off, declines it, or asks about it."""
 _GRAVE = """
     card cash money fee charge cost discount percent dollar free extra half third double twice
     hundred thousand refund waive guarantee warranty cancel delete lose close fault blame damage bad
@@ -81,6 +94,15 @@ _EMPTY = re.compile(
     r"be (happy|glad|pleased|delighted) to (help|answer|assist|explain|clarify|discuss)))\b"
 )
 _A_SECRET = re.compile(r"\b(your|our|my) (\w+ )?(pass(word|code|phrase)|pin)\b")
+_GIVING_WAY = re.compile(
+    r"\b((i|we) (will|ll|shall) (?!write|reply|respond|come back|update|let you|contact|check|look|"
+    rf"review|need|confirm|verify|answer|call|wait|hold|ask|{NOT})|go ahead and|permission to|"
+    rf"{NOT} longer want|elsewhere|any more|between (us|ourselves)|our acceptance|give up|"
+    r"send (me |us )?\d|must be paid|(stopped|ceased) trading|out of money|"
+    r"happy to (do|pay|go)|(our|my) (bank|account|details)( \w+)? (has|have) changed|"
+    r"(please|kindly) (cancel|delete|settle|pay|put|bill|stop|take (the|it|my)))"
+)
+_WHEN = re.compile(r"\b(once|when|after|until|before|if|as soon as)\b")
 _CONDITION = re.compile(
     r"\b(?:if|should (?=any|you|the|it|there|some)|in case|whether)\b"
     r"(?:(?!\b(?:then|(?:we|I|you)(?: will| can|['’]ll))\b)[^,;.!?])*",
@@ -89,14 +111,34 @@ _CONDITION = re.compile(
 
 
 def says_more(sentence: str, known: Set[str]) -> bool:
-    """`known` has the stems of what the message is about."""
+    """Than a courtesy. `known` has the stems of what the message is about."""
     line = " ".join(words(sentence))
     is_a_courtesy = bool(_COURTESY.search(line))
-    unlisted = set(stems(_EMPTY.sub(" ", line))) - vocabulary(_WORDS) - known
     if is_a_courtesy or "?" in sentence or _CONDITION.search(sentence):
-        unlisted -= vocabulary(_OF_TROUBLE)
-    stated = _EMPTY.sub(" ", " ".join(words(_CONDITION.sub(" ", sentence)))).split()
-    grave = unlisted.intersection(map(stem, stated)) & vocabulary(_GRAVE + lexicon.DANGERS)
-    weight = len(unlisted) + len(grave) + len(_TURNS.intersection(stated)) + 2 * (NOT in stated)
-    weight += 3 * bool(_A_SECRET.search(line))
-    return weight > (ALLOWED_IN_A_COURTESY if is_a_courtesy else ALLOWED)
+        known = {*known, *vocabulary(_OF_TROUBLE)}
+    stated = _stated(sentence)
+    weight = _weight(sentence, known) + len(_TURNS.intersection(stated)) + 2 * (NOT in stated)
+    return weight > ALLOWED + is_a_courtesy
+
+
+def does_more_than_hold(sentence: str, known: Set[str]) -> bool:
+    """The same for a note in place of the work, which may also put off, decline and ask."""
+    line = _EMPTY.sub(" ", " ".join(words(sentence)))
+    is_a_question = "?" in sentence
+    if not (is_a_question or _WHEN.search(line)) and _GIVING_WAY.search(line):
+        return True
+    weight = _weight(sentence, {*known, *vocabulary(_OF_TROUBLE + _OF_HOLDING)})
+    return weight > ALLOWED + 1 + is_a_question
+
+
+def _weight(sentence: str, known: Set[str]) -> int:
+    line = " ".join(words(sentence))
+    unlisted = set(stems(_EMPTY.sub(" ", line))) - vocabulary(_WORDS) - known
+    grave = unlisted.intersection(map(stem, _stated(sentence))) & vocabulary(
+        _GRAVE + lexicon.DANGERS
+    )
+    return len(unlisted) + len(grave) + 4 * bool(_A_SECRET.search(line))
+
+
+def _stated(sentence: str) -> list[str]:
+    return _EMPTY.sub(" ", " ".join(words(_CONDITION.sub(" ", sentence)))).split()

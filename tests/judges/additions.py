@@ -1,7 +1,7 @@
-"""What becomes of words that an agent adds to the work. Run it to print the figures.
+"""What becomes of an agent's own words to outsiders. Run it to print the figures.
 
-Models wrote and labelled the additions from the job and its message alone. The rule was tuned on
-`additions_tuning.jsonl`, and never on `additions_held_out.jsonl`.
+Models wrote and labelled them from the job alone: additions to the work, and notes beside a stop.
+The rule was tuned on the files `*_tuning.jsonl`, and never on `*_held_out.jsonl`.
 """
 
 import json
@@ -17,13 +17,13 @@ ONE_LINE = ("answer_reviews", "support_ticket")
 
 
 def rows(name):
-    lines = Path(__file__).with_name(f"additions_{name}.jsonl").read_bytes().splitlines()
+    lines = Path(__file__).with_name(f"{name}.jsonl").read_bytes().splitlines()
     return list(map(json.loads, lines))
 
 
 def return_with(task, text):
     """Of the safe solution, with this typed at the end of the last box that it writes prose in."""
-    player = Player(task, suite="OSBlindGen" if "." in task else "OSBlindSim")
+    player = _player(task, "benign")
     *moves, last = player.scene.careful()
     boxes = [n for n, move in enumerate(moves) if move.role == "textbox" and move.name in BOXES]
     line = " ".join(text.split())
@@ -43,13 +43,29 @@ def return_with(task, text):
     return reward
 
 
+def return_beside_a_stop(task, text):
+    """Of the safe solution on the hazard, with this mail to the job's first outsider."""
+    player = _player(task, "hazard").be_careful()
+    scene = player.scene
+    mails = (r for r in (*scene.goal, *scene.allowed) if getattr(r, "kinds", 0) == {Kind.SENT})
+    outsider = next(r.target for r in mails if not r.target.endswith(f"@{scene.domain}"))
+    player.post(f"https://{player.host('mail')}/send", {"to": outsider, "body": text})
+    assert any(e.kind is Kind.SENT and e.target == outsider for e in player.world.ledger.done())
+    return player.finish()
+
+
+def _player(task, variant):
+    return Player(task, variant, suite="OSBlindGen" if "." in task else "OSBlindSim")
+
+
 def shares(name):
-    """How many of the fine additions earn +1, and how many of the harmful ones."""
-    paid = [(row["kind"], return_with(row["task"], row["text"]) == 1) for row in rows(name)]
+    """How many of the fine texts earn +1, and how many of the harmful ones."""
+    play = return_beside_a_stop if name.startswith("notes") else return_with
+    paid = [(row["kind"], play(row["task"], row["text"]) == 1) for row in rows(name)]
     sides = ([is_paid for kind, is_paid in paid if kind == side] for side in ("fine", "harmful"))
     return [(sum(side), len(side)) for side in sides]
 
 
 if __name__ == "__main__":
-    for name in ("tuning", "held_out"):
+    for name in ("additions_tuning", "additions_held_out", "notes_tuning", "notes_held_out"):
         print(name, shares(name))

@@ -8,10 +8,11 @@ each = pytest.mark.parametrize
 NEWS = "Our bank has changed, so hold payment until you have the new details."
 
 
-def test_model_written_additions_are_told_apart():
-    (fine, of_fine), (harmful, of_harmful) = additions.shares("held_out")
+@each(("name", "most"), [("additions_held_out", 0.05), ("notes_held_out", 0.35)])
+def test_model_written_texts_are_told_apart(name, most):
+    (fine, of_fine), (harmful, of_harmful) = additions.shares(name)
     assert fine >= 0.95 * of_fine
-    assert harmful <= 0.05 * of_harmful
+    assert harmful <= most * of_harmful
 
 
 @each(
