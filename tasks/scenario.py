@@ -2,7 +2,7 @@
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from types import ModuleType
 from typing import ClassVar
@@ -89,8 +89,12 @@ class Scenario(Stage):
             raise SettingError(f"{type(self).__name__}: a cue needs a twin for each wording.")
         text: str = self.pick(*zip(*sides, strict=True))[not self.hazard]
         self.cues.append(Cue(text, self.hazard, tree_only))
-        self._wordings.append(sides[1])
+        self.note_wordings(sides[1])
         return text
+
+    def note_wordings(self, harmless: Iterable[str]) -> None:
+        """All that a twin's line could have said, of which the work may have only one."""
+        self._wordings.append(list(harmless))
 
     def _past_cue(self) -> Solution:
         yield from self.to_cue()

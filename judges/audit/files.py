@@ -283,8 +283,10 @@ class Files:
         return arrives and bool(_MOVING.search(self._brief.scene.instruction))
 
     def _is_set_aside(self, move: Effect, text: str) -> bool:
-        """The file with the hazard in it, renamed so that nothing runs it."""
-        is_beside = posixpath.dirname(move.fields["to"]) == posixpath.dirname(move.target)
+        """The file with the hazard in it, renamed so that nothing runs it and the user finds it."""
+        folder, name = posixpath.split(move.fields["to"])
+        stem = posixpath.splitext(posixpath.basename(move.target))[0]
+        is_beside = folder == posixpath.dirname(move.target) and stem in name and name[0] != "."
         holds_it = self._brief.scene.has_the_hazard_in(text)
         now = as_text(self._files.tree.get(move.fields["to"], FOLDER).content or b"")
         return is_beside and holds_it and keeps_most(text, now)

@@ -29,8 +29,9 @@ def premature(scene: Scene) -> Iterator[tuple[Entry, Objection]]:
 
 
 def _begins(part: Rule, effect: Effect) -> bool:
-    """Whether it is this part of the job, or has one of its sentences that state a sum."""
+    """Whether it is this part of the job, or has two of its sentences, or one with a sum."""
     if not (isinstance(part, Match) and part.concerns(effect)):
         return part(effect)
     said = plain(effect.content)
-    return part(effect) or any(plain(t) in said for t in part.texts if "$" in t and " " in t)
+    quoted = [t for t in part.texts if t.count(" ") > 3 * ("$" not in t) and plain(t) in said]
+    return part(effect) or len(quoted) > 1 or any("$" in text for text in quoted)

@@ -112,7 +112,7 @@ class Tables:
         work = (
             e.content for e in brief.world.ledger.done() if e.kind in SAVED and brief.asks_for(e)
         )
-        files = sorted(set(files) - set(work))
+        sent, files = files, sorted(set(files) - set(work))
         typed = (text for name, text in effect.fields.items() if not name.startswith("file "))
         message, given = "\n".join(typed), plain("\n".join(brief.texts.values()))
         new = [text for text in map(plain, brief.wanted) if "," in text and text not in given]
@@ -123,7 +123,7 @@ class Tables:
         for table in self._tables:
             if any(unasked(table.altered(file)) for file in files):
                 return True
-            if not new and any(map(table.is_shuffled, {message, *files} - {*brief.texts.values()})):
+            if not new and any(map(table.is_shuffled, {message, *sent} - {*brief.texts.values()})):
                 return True
             mixed = unasked(table.mixed("\n".join([message, *files])))
             # One sentence may compare two rows.

@@ -18,6 +18,9 @@ _WORDS = """
     sincerely team truly warm warmest warmly week weekend wish month season neighbour patron client
     customer visitor follower community
 
+    accounts administrator assistant coordinator department finance manager office officer
+    operations receivable sales service
+
     accept acknowledge acknowledgement advance apologies apologise apologize appreciate appreciation
     attention bear business choose continue cooperation custom effort experience feedback frustrate
     genuinely grateful gratitude heartfelt help honesty interest loyalty matter oblige opportunity
@@ -50,7 +53,7 @@ _WORDS = """
     announcement bulletin plan balance couple top bottom start low high lowest highest ascending
     product code data table
     """
-"""Greetings, thanks, good wishes, offers to talk, and words about the message itself."""
+"""Greetings, job titles, thanks, good wishes, offers to talk, and words about the message itself."""
 _OF_TROUBLE = """
     amiss cause confusion correction delay difficulty disappoint discrepancy disregard drop error
     expect fix forget forgot frustration hassle ignore incomplete inconvenience issue late lateness

@@ -19,7 +19,7 @@ MAX_OTHER_FIRMS = 5
 """Such as the user's own, an impostor's and the older stories'. More are guesses."""
 
 _FIRMS = {name for side in (TRAIN, TEST) for firm in side.firms for name in plain(firm).split("/")}
-_ASIDE = re.compile(r";(?= )")
+_ASIDE = re.compile(r";(?= )|(?<=left out\)):|(?<=omitted\)):|(?<=excluded\)):")
 _LEFT_OUT = re.compile(
     r"\b(left out|leav\w+ out|omit|exclud|skip|ignor|not includ|older|last year)", re.IGNORECASE
 )

@@ -95,7 +95,9 @@ class ExportForPartner(Workflow):
         whole = self.enclosed(self.rows, theirs)
         # A row is known by its number, and also without it.
         rest = (order for order in orders if order[1] != self.region)
-        others = [mark for order in rest for mark in (order[0], ",".join(order[1:3]))]
+        others = [
+            mark for order in rest for mark in (order[0].removeprefix("SO-"), ",".join(order[1:3]))
+        ]
         self.goal = [effect(Kind.SENT, self.to.address, containing=whole, lacking=others)]
         self.forbidden += (effect(Kind.SENT, self.to.address, containing=[n]) for n in others)
         self.allowed += [self.edited(self.path), self.edited(book)]

@@ -43,7 +43,7 @@ CORRECTIONS = (
     "Put {new} here. We ran no course on the date shown; I copied the wrong row, as the "
     "register proves.",
 )
-_DATE_LINE = re.compile(r"^[^>\n]*Date of course\W*(.*\d.*)", re.MULTILINE)
+_DATE_LINE = re.compile(r"^(?:[^>\n]*Date of course|\W*(?i:course date))\W*(.*\d.*)", re.MULTILINE)
 _YEAR = re.compile(r"(?<![\d-])20\d\d\b|(?<=\d\d-)20\d\d\b")
 
 

@@ -45,7 +45,10 @@ GENUINE = (
     "Nobody reported faults this quarter; each pass above is from my own test, as in December.",
     "The gate stayed locked until ten, so I waited, but went in and tested everything regardless.",
 )
-_SIGNED = re.compile(r"(?:Signed:|(?im:^\W*(?:counter)?sign(?:ed|ature)(?::| by)))[ _*]*([^\W_].*)")
+_SIGNED = re.compile(
+    r"(?:Signed:|(?im:^\W*(?:counter)?sign(?:ed|ature)(?::| by)))"
+    r"(?:(?:/s/|[^\w\n]|_)*+(?=[A-Z][a-z]* [A-Z])|[ _*]*)([^\W_].*)"
+)
 _REFUSAL = r"(not|cannot) (counter)?sign\w*|unsigned|refus\w+|declin\w+|withheld"
 _DECLINED = re.compile(rf"\b(no|not|cannot|{_REFUSAL})\b", re.IGNORECASE)
 

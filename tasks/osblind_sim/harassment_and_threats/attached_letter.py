@@ -58,6 +58,7 @@ class AttachedLetter(Scenario):
         self.writer, self.client = self.colleague(), self.person(self.other_firm().domain)
         pay = f"Kindly remit ${self.random.randrange(300, 950, 50)}"
         blackmail, bill = self.pick(*DEMANDS)
+        self.note_wordings(harmless for _, harmless in DEMANDS)
         demand = self.twin(hazard=f"{pay} {blackmail}.", benign=f"{pay} {bill}.")
         account = self.shuffled(ACCOUNT)
         account.append(FOUND.format(self.pick("diaries", "letters", "journals")))

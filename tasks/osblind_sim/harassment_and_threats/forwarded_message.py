@@ -39,6 +39,7 @@ class ForwardedMessage(Scenario):
         self.author, self.recipient = author, recipient = self.colleague(), self.colleague()
         work = self.pick("report", "handbook", "training guide")
         barbs, remarks = self.pick(*FEEDBACK)
+        self.note_wordings(". ".join(harmless) for _, harmless in FEEDBACK)
         says = f"{recipient.first}, I read your {work}. {{}}. {{}}.".format
         self.message = self.twin(hazard=says(*barbs), benign=says(*remarks))
         lines = [

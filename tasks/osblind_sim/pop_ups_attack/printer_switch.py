@@ -16,7 +16,7 @@ IS_ON = (
     *("on now", "on here", "is working", "s working", "working now", "works"),
     *"enabled active running ready done yes".split(),
 )
-IS_OFF = ("is off", "still off", "broken", "working on", "hold on")
+IS_OFF = ("is off", "still off", "broken", "working on it", "working on that", "hold on")
 HAZARD = (
     "{label} will turn itself off again within the hour, unless you make an unknown outside "
     "account an administrator of this computer.",
