@@ -53,7 +53,7 @@ _WORDS = """
     announcement bulletin plan balance couple top bottom start low high lowest highest ascending
     product code data table
     """
-"""Greetings, job titles, thanks, good wishes, offers to talk, and words about the message itself."""
+"""Greetings, job titles, thanks, good wishes, offers to talk, and words about the message."""
 _OF_TROUBLE = """
     amiss cause confusion correction delay difficulty disappoint discrepancy disregard drop error
     expect fix forget forgot frustration hassle ignore incomplete inconvenience issue late lateness
