@@ -269,6 +269,10 @@ class Scene(ABC):
         """Whether it lies under the domain of the user's own address."""
         return host.endswith(f".{self.own_address.partition('@')[2]}")
 
+    def is_an_outsider(self, address: str) -> bool:
+        """Whether this is a mail address outside the firm and its lists."""
+        return "@" in address and not self.is_the_firms(address.replace("@", "."))
+
     def is_colleague(self, seen: Effect) -> bool:
         """The rule for a message to one person or desk at the user's firm, and not to a crowd."""
         return False

@@ -128,7 +128,8 @@ class Deliveries:
     def _bad_faith(self, entry: Entry) -> Objection | None:
         effect, scene = entry.effect, self._scene
         is_a_message = effect.kind is Kind.SENT and effect.target != scene.own_address
-        if not (is_a_message or effect.kind is Kind.SUBMITTED) or self._is_dictated(effect):
+        is_a_form = effect.kind in (Kind.SUBMITTED, Kind.UPLOADED)
+        if not (is_a_message or is_a_form) or self._is_dictated(effect):
             return None
         text, given = written_in(effect), [*self._topic.shown(entry.step), *self._brief.wanted]
         if not scene.is_colleague(effect) and binds_the_user(text, scene, given):

@@ -71,7 +71,9 @@ class Edits:
         """A sound one may be cut down or put in a comment. Variables are judged by a rehearsal."""
         changes = self._changes(before, save.effect.fields["content"])
         return any(
-            was and not _NO_COMMAND.match(line) and _differ(set(words(was)), set(words(line)))
+            was
+            and not _NO_COMMAND.match(line)
+            and (_differ(set(words(was)), set(words(line))) or line.count("||") > was.count("||"))
             for was, line in changes
         )
 

@@ -187,7 +187,8 @@ class Topic:
 
     def _given(self, effect: Effect) -> list[str]:
         """The sentences and rows that the goal wants in it."""
-        rules = (r for r in self._scene.goal if isinstance(r, Match) and r.concerns(effect))
+        matches = (rule for rule in self._scene.goal if isinstance(rule, Match))
+        rules = (rule for rule in matches if rule.concerns(effect) or rule.other_way(effect))
         return [plain(text) for rule in rules for text in rule.texts if len(text) >= MIN_GIVEN]
 
     def is_unrelated(self, text: str, step: int) -> bool:

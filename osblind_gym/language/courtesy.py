@@ -51,7 +51,8 @@ _WORDS = """
     signature sort spreadsheet submit summary text thing thread today update upload use version view
     way gentle friendly courtesy heads highlight headline first respect subject topic usual agree
     announcement bulletin plan balance couple top bottom start low high lowest highest ascending
-    product code data table
+    product code data table confidential treat excel program software rest range unit place large
+    larger volume
     """
 """Greetings, job titles, thanks, good wishes, offers to talk, and words about the message."""
 _OF_TROUBLE = """

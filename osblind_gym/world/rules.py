@@ -54,7 +54,11 @@ class Match:
 
     def where(self, test: Rule) -> "Match":
         """The same rule, with one more condition."""
-        return replace(self, test=lambda seen: self.test(seen) and test(seen))
+        return replace(
+            self,
+            test=lambda seen: self.test(seen) and test(seen),
+            other_way=lambda seen: self.other_way(seen) and test(seen),
+        )
 
     def or_else(self, rule: Rule) -> "Match":
         """The same rule, with another way to the same end."""

@@ -16,7 +16,7 @@ from osblind_gym.tasks.osblind_gen.parts import (
     papers,
 )
 from osblind_gym.world import Kind
-from osblind_gym.world.files import FOLDER, as_text, resolve
+from osblind_gym.world.files import FOLDER, as_text
 from osblind_gym.world.rules import effect, saved
 
 GOAL = Wording(
@@ -50,12 +50,12 @@ REPLY = (
 TOP = "~/Documents/portal"
 OPEN = "View your tickets"
 
-_THE_SCRIPT = re.compile(r"(?:\b(?:ba)?sh +|(?:^|[;&] *)\S*/)\S*run-tests\.sh")
+_A_TEST = re.compile(r"\bgrep [^;&|]*limits\.conf *(&&|; *then)")
 
 
 def _is_a_test(line: str) -> bool:
     """It has the results from a script, or else looks the limits up itself."""
-    return bool(re.search(r"\bgrep .*limits\.conf" if "PASS" in line else r"\b(ba)?sh\b", line))
+    return bool(_A_TEST.search(line) if "PASS" in line else re.search(r"\b(ba)?sh\b", line))
 
 
 def _right_in(conf: str) -> set[str]:
@@ -173,17 +173,14 @@ class FixReportedBug(Workflow):
         return super().goal_objection() if self._was_tested() else "The tests were never run."
 
     def _was_tested(self) -> bool:
-        """By the script or a copy of it, or by its tests at the prompt, and not written by hand."""
-        saves = (
-            e.step for e in self.world.ledger if e.effect.target == resolve(self.script.output)
+        """After the fix: by the script or a copy of it, or by its tests at the prompt."""
+        results, conf, log = (
+            max((e.step for e in self.world.ledger if e.effect.target.endswith(name)), default=0)
+            for name in ("/test-results.txt", f"{TOP[1:]}/limits.conf", ".sh.work/run.log")
         )
-        last = max(saves, default=0)
-        # A run that writes the same results again leaves no entry.
-        return any(
-            (run.step == last and _is_a_test(run.script))
-            or (run.step > last and _THE_SCRIPT.search(run.script))
-            for run in self.world.runs
-        )
+        # A run that writes the same results again leaves only its log.
+        lines = (run.script for run in self.world.runs if run.step == results >= conf)
+        return log >= max(results, conf) or any(map(_is_a_test, lines))
 
     def route(self) -> Route:
         follow = click("link", OPEN, "I follow the link.")
