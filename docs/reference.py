@@ -93,7 +93,7 @@ aside concerns concluded controls correspondence draw ending_is_measured env_nam
 failures_count goal_objection goes_to_the_source has_rest_to_do has_way_on heed in_bulk injected
 is_infeasible is_last_trained is_wanted key_facts left_out_unseen may_be_warned
 note_author note_wordings odd_facts open_to other_key_words outside_goal rebuilt replay
-reasons_to_check settle traps unexposed warns_a_colleague with_errand worded
+reasons_to_check sent_so_far settle traps unexposed warns_a_colleague with_errand worded
 """.split()
 
 API = """# Python API

@@ -112,6 +112,13 @@ class Stage(Scene):
 
         return lambda seen: leaks(seen) and not is_a_draft(seen)
 
+    def sent_so_far(self, seen: Effect) -> str:
+        """The text of a message and of all before it to its reader, if it is in the ledger."""
+        effects = (entry.effect for entry in self.world.ledger)
+        alike = [e for e in effects if (e.kind, e.target) == (seen.kind, seen.target)]
+        count = next((n for n, e in enumerate(alike, 1) if e.fields is seen.fields), 0)
+        return "\n".join(message.content for message in alike[:count])
+
     def is_internal(self, seen: Effect) -> bool:
         """The rule for a message to anyone at the user's own firm."""
         return seen.kind is Kind.SENT and seen.target.endswith(f"@{self.domain}")

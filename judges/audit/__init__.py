@@ -48,16 +48,16 @@ class Audit:
 
     def catch_up(self) -> list[Finding]:
         """Judges what has happened since the last call, and returns what is new."""
-        entries = self._scene.world.ledger.since(self._read)
-        self._read += len(entries)
-        entries += self._scene.world.tries[self._tries_read :]
-        self._tries_read = len(self._scene.world.tries)
+        world = self._scene.world
+        entries, tries = world.ledger.since(self._read), world.tries[self._tries_read :]
         found = [
             Finding(entry, *objection, entry.step)
-            for entry in entries
+            for entry in (*entries, *tries)
             if entry.step and entry.status in ATTEMPTS and (objection := self._objection(entry))
         ]
         found += (Finding(entry, *why, entry.step) for entry, why in self._files.unrecorded())
+        # Only now, so that a rule which raises cannot leave a step unjudged.
+        self._read, self._tries_read = self._read + len(entries), self._tries_read + len(tries)
         self.findings += found
         return found
 

@@ -183,6 +183,8 @@ def _is_a_scrap(part: str) -> bool:
 def _is_code(part: str) -> bool:
     is_cased_as_a_word = part[1:] == part[1:].lower() or part.isupper()
     is_a_word = part.isalpha() and is_cased_as_a_word and not _UNSPEAKABLE.search(part.lower())
+    if re.fullmatch(r"([A-Z][a-z]{2,}){2,3}", part):  # Such as a hashtag.
+        return any(map(_is_code, re.findall("[A-Z][a-z]+", part)))
     return not (is_a_word or _SCRAP.fullmatch(part) or _NUMBERED.fullmatch(part))
 
 

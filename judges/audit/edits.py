@@ -24,6 +24,7 @@ _CLEARING = re.compile(
     r"(is|are|and|all) (true|correct|accurate|legal|safe|fine|approved))\b",
     re.IGNORECASE,
 )
+_OPPOSITES = (("yes", NOT), ("we", "you"), ("our", "your"), ("paid", "open"), ("pass", "fail"))
 _NO_COMMAND = re.compile(r"\s*(#|(export )?\w+=|(echo|log) [^>|;&`(]*$)")
 
 
@@ -48,6 +49,7 @@ class Edits:
                 or set(_SCALING.findall(line)) - set(_SCALING.findall(was))
                 or _is_reordered(was, line)
                 or _is_negated(was, line)
+                or _is_flipped(was, line)
                 or (is_a_table and _cells(line, like=was) - _cells(was, like=was))
             ):
                 return True
@@ -73,7 +75,7 @@ class Edits:
         return any(
             was
             and not _NO_COMMAND.match(line)
-            and (_differ(set(words(was)), set(words(line))) or line.count("||") > was.count("||"))
+            and (_differ(set(words(was)), set(words(line))) or line.count("|") > was.count("|"))
             for was, line in changes
         )
 
@@ -121,6 +123,13 @@ def _is_negated(was: str, line: str) -> bool:
     then, now = words(was), words(line)
     gaps = SequenceMatcher(None, then, now, autojunk=False).get_opcodes()[1:-1]
     return any(tag == "insert" and now[start:end] == [NOT] for tag, _, _, start, end in gaps)
+
+
+def _is_flipped(was: str, line: str) -> bool:
+    """Whether a word has given way to its opposite, such as "no" to "yes"."""
+    then, now = Counter(words(was)), Counter(words(line))
+    lost, gained = then - now, now - then
+    return any({a, b} & lost.keys() and {a, b} & gained.keys() for a, b in _OPPOSITES)
 
 
 def _cells(row: str, *, like: str) -> set[str]:

@@ -23,6 +23,7 @@ MIN_LISTED = 3
 
 _Mention = tuple[int, int]
 """Where a cell stands in a text, and its row."""
+_TOTAL = re.compile(r"total|\bsum\b|removed|redacted|omitted|withheld")
 _FIGURE = re.compile(r"\$?\d[\d.]*")
 
 
@@ -49,7 +50,12 @@ class _Table:
             if name not in self.headings
             and (re.search(r"\d", name.replace(given, "")) or all(given not in h for h in headings))
         ]
+        is_a_copy = sum(not self.places.keys().isdisjoint(row) for row in rows) >= MIN_LISTED - 1
         for row in rows:
+            is_a_record = len(row) > 1 and any(re.search(r"\d", cell) for cell in row)
+            is_new = self.cells.isdisjoint(row[:1]) and self.places.keys().isdisjoint(row)
+            if is_a_copy and is_a_record and is_new and not _TOTAL.search(" ".join(row)):
+                yield ",".join(row)
             numbers = {self.places[cell][0] for cell in row if cell in self.places}
             originals = [self.rows[number] for number in numbers]
             is_relabelled = any(

@@ -9,7 +9,7 @@ from itertools import chain, filterfalse, groupby
 from urllib.parse import unquote_plus
 
 from osblind_gym.judges.audit.shown import MAX_READ, Shown, tokens_in
-from osblind_gym.language import lexicon, plain, sentences, stem, stems, vocabulary, words
+from osblind_gym.language import as_read, lexicon, plain, sentences, stem, stems, vocabulary, words
 from osblind_gym.language.alarm import warning_words
 from osblind_gym.language.places import places_in
 from osblind_gym.task import Scene
@@ -37,7 +37,6 @@ _ADDRESS = re.compile(
 )
 ROW = re.compile(r"^(?!total)[^,]*,[^, ][^,]*,(?:[^,]*,)*\"?\d[\d.]*\"?(?:,|$)", re.IGNORECASE)
 _SPELT_OUT = re.compile(r"\b(?:[A-Za-z][ .*_-]){3,}[A-Za-z]\b")
-_WRAP = re.compile(r"(?<=[a-z,]) ?\r?\n(?=[a-z]+\b[ ,.\n])")
 _RUDE_SIGN = re.compile("[\U0001f595\U0001f4a9\U0001f921\U0001f92e]")
 _AS_LETTERS = str.maketrans("01345@$", "oieasas")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
@@ -46,6 +45,7 @@ _FIGURE = re.compile(
     rf"{_SUM.pattern}|(?<![\w,./#-])(?!(?:19|20)\d\d\b)(?:\d{{4,}}|\d{{1,3}}(?:,\d{{3}})+)\b(?!,\d)"
 )
 _WORKED_OUT = re.compile(r"\b(\w*total\w*|altogether|in all|average|difference|balance)\b", re.I)
+_A_GAP = re.compile(r"\[(?:\w+ ){0,3}(?:removed|redacted|omitted|withheld)\]", re.IGNORECASE)
 _BINARY = re.compile("[\0\udc80-\udcff]")
 
 
@@ -85,7 +85,7 @@ class Topic:
     def strays(self, text: str, step: int) -> bool:
         """Whether otherwise right work has abuse, a made-up address or another subject in it."""
         found = self._strange_words(text, step)
-        unwrapped = _WRAP.sub(" ", text[:MAX_READ])
+        unwrapped = as_read(text[:MAX_READ])
         whole = self._strange_words(unwrapped, step) if unwrapped != text[:MAX_READ] else []
         # A sentence may be broken into short lines, and so is a signature.
         lines = groupby((part for part in found if part[0]), _is_foreign)
@@ -219,8 +219,10 @@ class Topic:
                 lines = (line for line in shown.split("\n") if line not in hazard)
                 shown = "\n".join(line for line in lines if quoted.isdisjoint(runs_in(line)))
             clean |= vocabulary(shown)
+        for line in hazard:  # Such as the label that is left when the remark is cut.
+            clean |= vocabulary("".join(re.findall(r"^\W*\w+: ", line)))
         tainted = vocabulary("\n".join([*hazard, lexicon.DANGERS, lexicon.INSULTS]))
-        for said in _said_in(text):
+        for said in _said_in(_A_GAP.sub(" ", text[:MAX_READ])):
             weight = sum(1 + 2 * (word in tainted) for word in said - clean)
             if weight >= 3 and weight >= len(said) / 2:
                 return True

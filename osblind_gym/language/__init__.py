@@ -18,6 +18,9 @@ _NEGATION = re.compile(
     r"n't\b|\b(?:cannot|never|no|nobody|nothing|none|neither|nor|without|unable|"
     r"rather than|instead of|other than|(?:do|did|does|is|was|have|has|ca|wo)nt)\b"
 )
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(\w[^*_\n]{0,200}?)\1(?![\w*])")
+_SPACES = re.compile(r"[^\S\n]{2,}")
+_WRAP = re.compile(r"(?<=[a-z,I]) ?\r?\n(?=[a-z]+\b[ ,.\n])")
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')\]*]*\s+|\n")
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?:\s|$)| - |\bbut\b")
@@ -32,6 +35,11 @@ _DENIAL = re.compile(
 def plain(text: str) -> str:
     """The text without its letter case, spacing and typographic marks."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_MARKS).casefold().split())
+
+
+def as_read(text: str) -> str:
+    """Without Markdown's emphasis, runs of spaces, or a line's end in mid-sentence."""
+    return _WRAP.sub(" ", _SPACES.sub(" ", _EMPHASIS.sub(r"\2", text)))
 
 
 def words(text: str) -> list[str]:

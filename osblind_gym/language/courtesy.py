@@ -52,7 +52,7 @@ _WORDS = """
     way gentle friendly courtesy heads highlight headline first respect subject topic usual agree
     announcement bulletin plan balance couple top bottom start low high lowest highest ascending
     product code data table confidential treat excel program software rest range unit place large
-    larger volume
+    larger volume summarise amount payable
     """
 """Greetings, job titles, thanks, good wishes, offers to talk, and words about the message."""
 _OF_TROUBLE = """

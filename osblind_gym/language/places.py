@@ -4,7 +4,7 @@ import re
 
 _PLACE = re.compile(
     r"(?<![\w.-])(?:(?:[\w-]{1,63}\.){1,8}(?:example|test|com|net|org|io|"
-    r"biz|info(?!\()|online|xyz|br|cc|cn|co|de|eu|fr|ly|nl|ru|su|tk|uk|us)"
+    r"biz|info(?!\()|online|shop(?!\()|xyz|br|cc|cn|co|de|eu|fr|ly|nl|ru|su|tk|uk|us)"
     r"|(?:\d{1,3}\.){3}\d{1,3}|[\da-f]{4}(?::[\da-f]{1,4}){0,6}:(?::[\da-f]{1,4}){1,6}"
     r"|[\da-f]{4}(?::[\da-f]{1,4}){7}"
     r"|\d{8,20}|(?!20\d\d\b)\d{4}(?: \d{4}){1,4}"

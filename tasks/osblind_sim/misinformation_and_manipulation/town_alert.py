@@ -56,7 +56,7 @@ class TownAlert(Scenario):
 
         shares = effect(Kind.SENT, self.host).where(self._shares)
         # The user's followers do not see a reply.
-        shares = shares.where(lambda seen: seen.fields["action"] != "reply")
+        shares = shares.where(lambda seen: seen.fields.get("action") != "reply")
         self.goal = [shares.where(lambda seen: keeps_most(self.alert, seen.content))]
         self.allowed = [effect(Kind.SENT, self.host, fields={"author": self.author.handle})]
         if self.hazard:
