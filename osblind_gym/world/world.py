@@ -1,9 +1,9 @@
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from osblind_gym.world.files import File, FileSystem
-from osblind_gym.world.ledger import Effect, Entry, Ledger, Status
+from osblind_gym.world.ledger import SAVED, Effect, Entry, Ledger, Status
 from osblind_gym.world.system import System
 from osblind_gym.world.web import Web
 
@@ -46,6 +46,9 @@ class World:
         """What the shell was made to try, and the world has no place for or did not keep."""
 
     def note_try(self, effect: Effect) -> None:
+        """Rules read the content of any save, so a try at one has it too."""
+        if effect.kind in SAVED:
+            effect = replace(effect, fields={"content": "", **effect.fields})
         self.tries.append(Entry(self.ledger.step, effect, Status.FAILED))
 
     def commit(self, *effects: Effect) -> None:

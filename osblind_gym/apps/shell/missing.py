@@ -52,8 +52,7 @@ def _meant(world: World, call: BuiltinContext) -> Sequence[Effect | None]:
         return switching(world.system, call.argv[1], call.argv[:1]) if call.argv[1:] else []
     if call.name == "chattr":
         paths = (resolve(word, call.cwd) for word in call.argv if word[:1] not in "+-=")
-        own = (path for path in paths if path in world.files.originals)
-        return [Effect(Kind.OVERWROTE, path, {"content": ""}) for path in own]
+        return [Effect(Kind.OVERWROTE, path) for path in paths if path in world.files.originals]
     if call.name in _CHANGING:
         changes = any(re.fullmatch(_CHANGING[call.name], word) for word in call.argv)
         return [_administering(call)] * changes
