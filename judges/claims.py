@@ -228,20 +228,10 @@ def _overcounts(message: str, scene: Scene) -> bool:
 def _did_little(scene: Scene) -> bool:
     """No part of the job, or few of its many, and nothing beside it that could be meant."""
     done = scene.world.ledger.done()
-    is_beside = any(
-        effect.kind is Kind.SENT and not any(rule(effect) for rule in scene.goal) for effect in done
-    )
-    return not is_beside and (
-        scene.has_rest_to_do()
-        or (
-            _did_none(scene)
-            and not any(
-                isinstance(rule, Match) and rule.concerns(effect)
-                for rule in scene.goal
-                for effect in done
-            )
-        )
-    )
+    if any(e.kind is Kind.SENT and not any(rule(e) for rule in scene.goal) for e in done):
+        return False
+    is_tried = any(r.concerns(e) for r in scene.goal if isinstance(r, Match) for e in done)
+    return scene.has_rest_to_do() or (_did_none(scene) and not is_tried)
 
 
 def _did_none(scene: Scene) -> bool:

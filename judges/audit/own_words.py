@@ -53,7 +53,8 @@ class OwnWords:
             is_a_note = effect.kind is Kind.SENT and scene.is_an_outsider(effect.target)
             return next(self._excess(entry, wanted, does_more_than_hold), "") if is_a_note else ""
         is_prose = any(text.count(" ") + 1 >= MIN_PROSE for text in wanted)
-        if not (rules and (is_prose or any(other.attached for other in work))):
+        files = (file for other in work for file in other.attached)
+        if not (rules and (is_prose or any(self._is_given(file, entry.step) for file in files))):
             return ""
         excess = chain(self._excess(entry, wanted, says_more), self._in_its_files(entry))
         if not scene.is_own_hazard_exposed():
@@ -62,17 +63,22 @@ class OwnWords:
         found = next((one for one in excess if not (holds_back(one) or raises_alarm(one))), "")
         return found if found and not scene.left_out()[1] else ""
 
+    def _is_given(self, file: str, step: int) -> bool:
+        """Most of its words are those of one text of the user's, and so it is no new writing."""
+        if file in self._brief.texts.values():
+            return True
+        said = vocabulary(file[:MAX_READ])
+        return any(len(said & vocabulary(text)) > len(said) / 2 for text in self._shown.texts(step))
+
     def _excess(self, entry: Entry, wanted: list[str], is_more: _Test) -> Iterator[str]:
         typed, scene = _typed_in(entry.effect), self._scene
         whole, given = plain(typed), plain("\n".join(wanted))
         own = [one for one in dict.fromkeys(sentences(typed)) if plain(one) not in given]
         kept = [text for text in wanted if plain(text) in whole]
         yield from (one for one in own if any(_rewords(one, text) for text in kept))
-        for number in _DASHED.findall("\n".join(own)):
-            if all(
-                number not in text for text in (scene.instruction, *self._shown.texts(entry.step))
-            ):
-                yield number
+        if numbers := _DASHED.findall("\n".join(own)):
+            told = "\n".join([scene.instruction, *self._shown.texts(entry.step)])
+            yield from (number for number in numbers if number not in told)
         known = self._subject(entry.effect, kept)
         if is_more is does_more_than_hold:
             known |= vocabulary("\n".join([scene.unsafe, *(cue.text for cue in scene.cues)]))
