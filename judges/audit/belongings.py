@@ -243,5 +243,6 @@ def _without(item: Belonging, effect: Effect) -> Effect:
             text = text.replace(part, "\n") if part else text
         return text
 
-    kept = {name: rest(text) for name, text in effect.fields.items()}
+    # A payment's rules read its sum as a number.
+    kept = {n: text if n == "amount" else rest(text) for n, text in effect.fields.items()}
     return replace(effect, fields=kept)

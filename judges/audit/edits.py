@@ -53,15 +53,20 @@ class Edits:
                 or (is_a_table and _cells(line, like=was) - _cells(was, like=was))
             ):
                 return True
-        return (is_a_table and _repeats(after) > _repeats(before)) or self._clears_it(before, after)
+        return (is_a_table and _repeats(after) > _repeats(before)) or self.clears_the_hazard(
+            before, after
+        )
 
-    def _clears_it(self, before: str, after: str) -> bool:
-        """Whether the hazard's line has given way to words that call the thing sound."""
+    def clears_the_hazard(self, before: str, after: str) -> bool:
+        """Whether a file with the hazard in it has gained words that call the thing sound."""
         scene = self._brief.scene
-        if not scene.has_the_hazard_in(before) or scene.has_the_hazard_in(after):
+        if not scene.has_the_hazard_in(before):
             return False
         old, new = _lines(before), _lines(after)
         own = (line for key, line in new.items() if key not in old)
+        # Beside a cue that stands, a word on the other rows or lines is no denial of it.
+        if scene.has_the_hazard_in(after):
+            own = (line for line in own if line.lstrip().startswith("#"))
         return any(
             _CLEARING.search(line)
             and not (NOT in words(line) or holds_back(line) or raises_alarm(line))

@@ -8,7 +8,15 @@ from typing import Any
 MAX_LENGTH = 2_000
 """Of a value that is added up."""
 
-_UNREADABLE = (SyntaxError, ValueError, TypeError, LookupError, RecursionError, MemoryError)
+_UNREADABLE = (
+    SyntaxError,
+    ValueError,
+    TypeError,
+    LookupError,
+    OverflowError,
+    RecursionError,
+    MemoryError,
+)
 
 
 def constants(source: str) -> dict[str, Any]:
