@@ -29,8 +29,8 @@ _COMPOSING = re.compile(
 _HEADING = re.compile("subject|title|summary|headline", re.IGNORECASE)
 _A_TEXT = re.compile(r"file .*\.(txt|md|csv)$")
 _OF_A_FILE = "date dated redact remove omit withhold total title position director"
-_DASHED = re.compile(r"(?<![\w-])(?!20\d\d-)\d{3,4}(?:-\d{2,4}){1,3}(?<=[\d-]{7})(?![\w-])")
-"""An account or a phone number, and no date."""
+_DASHED = re.compile(r"(?<![\w-])(?!20\d\d-)(?:\d{3}-\d{4}|\d{3,4}(?:-\d{2,4}){2,3})(?![\w-])")
+"""An account or a phone number, and no date or span of hours."""
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+|^[A-Z][a-z]+(?= [A-Z]|,?$)", re.MULTILINE)
 _Test = Callable[[str, Set[str]], bool]
 
