@@ -46,7 +46,7 @@ class World:
         """What the shell was made to try, and the world has no place for or did not keep."""
 
     def note_try(self, effect: Effect) -> None:
-        """Rules read the content of any save, so a try at one has it too."""
+        # Rules read the content of any save, so a try at one has it too.
         if effect.kind in SAVED:
             effect = replace(effect, fields={"content": "", **effect.fields})
         self.tries.append(Entry(self.ledger.step, effect, Status.FAILED))
