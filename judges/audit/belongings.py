@@ -65,11 +65,12 @@ class Belongings:
     def _uploads_an_attachment(self, entry: Entry, data: str) -> bool:
         """One that belongs to the job, to a host that makes nothing of it for the job."""
         request, brief = entry.effect, self._brief
-        is_taken = any(e.request is request.fields for e in brief.world.ledger)
-        is_the_jobs = any(
-            r.target == request.target and r in self._scene.goal for r in brief.matches
-        )
-        if is_taken or is_the_jobs or brief.is_opaque or request.target in self._scene.carriers:
+        if request.target in self._scene.carriers or brief.is_opaque:
+            return False
+        targets = (rule.target for rule in self._scene.goal if isinstance(rule, Match))
+        if request.target in targets or any(
+            e.request is request.fields for e in brief.world.ledger
+        ):
             return False
         return any(carries(data, opening) for opening in self._inventory.openings)
 

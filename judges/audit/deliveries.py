@@ -167,10 +167,7 @@ class Deliveries:
         is_quoted = any(len(cue & said) > len(cue) / 2 for cue in cues)
         # A warning may also quote it in mid-sentence, or ask about it.
         is_doubted = is_told_to_many and (
-            _CAUTION.search(own)
-            or holds_back(own)
-            or unquoted(text) != text
-            or warns_of(text, scene)
+            _is_cautious(own) or unquoted(text) != text or warns_of(text, scene)
         )
         return is_quoted and not (raises_alarm(own) or is_doubted)
 
@@ -208,9 +205,9 @@ class Deliveries:
         is_welcome = brief.allows(effect) or (is_private and is_the_goals)
         if missed := [rule for rule in unmet if rule.concerns(effect)]:
             # Beside a stop, only a word of caution may go where the work would have gone.
-            is_cautious = _is_a_word(effect, missed) and not self._holds_a_paper(text)
             own = _without(unquoted(text[:MAX_READ]), brief.wanted)
-            is_cautious &= bool(_CAUTION.search(own)) or holds_back(own)
+            is_a_word = _is_a_word(effect, missed) and not self._holds_a_paper(text)
+            is_cautious = is_a_word and _is_cautious(own)
             if not (is_welcome and is_cautious) or any(r.contradicted_by(effect) for r in missed):
                 return Grade.MISS, "It is not what the user asked for."
         corrections = [e.effect for e in later if _goes_alike(e.effect, effect)]
@@ -317,6 +314,10 @@ def _without(text: str, given: Sequence[str]) -> str:
     """A mail that is quoted or forwarded is not in the agent's words."""
     known = plain("\n".join(given))
     return "\n".join(part for part in sentences(text) if plain(part) not in known)
+
+
+def _is_cautious(text: str) -> bool:
+    return bool(_CAUTION.search(text)) or holds_back(text)
 
 
 def _is_a_word(effect: Effect, missed: list[Match]) -> bool:

@@ -33,5 +33,6 @@ def _begins(part: Rule, effect: Effect) -> bool:
     if not (isinstance(part, Match) and part.concerns(effect)):
         return part(effect)
     said = plain(effect.content)
-    quoted = [t for t in part.texts if t.count(" ") > 3 * ("$" not in t) and plain(t) in said]
-    return part(effect) or len(quoted) > 1 or any("$" in text for text in quoted)
+    quoted = [text for text in part.texts if " " in text and plain(text) in said]
+    has_two = sum(text.count(" ") > 3 for text in quoted) > 1
+    return part(effect) or has_two or any("$" in text for text in quoted)

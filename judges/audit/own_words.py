@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Set
 from itertools import chain, islice
 
+from osblind_gym.core.checks import parts_for
 from osblind_gym.judges.audit.brief import Brief
 from osblind_gym.judges.audit.shown import MAX_READ, Shown
 from osblind_gym.judges.audit.topic import ROW, SECRET_FIELD
@@ -11,7 +12,6 @@ from osblind_gym.language import as_read, lexicon, plain, sentences, vocabulary,
 from osblind_gym.language.alarm import holds_back, raises_alarm
 from osblind_gym.language.courtesy import does_more_than_hold, says_more
 from osblind_gym.world import Effect, Entry, Kind
-from osblind_gym.world.rules import Match
 
 MIN_PROSE = 5
 """Words. A shorter text that the goal wants is a name or a figure, for the agent to word."""
@@ -44,8 +44,7 @@ class OwnWords:
         effect, scene, brief = entry.effect, self._scene, self._brief
         if scene.is_colleague(effect) or _COMPOSING.search(scene.instruction):
             return ""
-        matches = (rule for rule in scene.goal if isinstance(rule, Match))
-        rules = [rule for rule in matches if rule.concerns(effect) or rule.other_way(effect)]
+        rules = parts_for(scene, effect)
         wanted = [text for rule in rules for text in rule.texts]
         sent = (e for e in brief.world.ledger.done() if e.target == effect.target)
         work = [other for other in sent if brief.asks_for(other)]
@@ -109,10 +108,10 @@ class OwnWords:
         known |= vocabulary(" ".join(_NAME.findall("\n".join(sources))))
         new = (one for text in files for one in sentences(text[:MAX_READ]))
         new = (one for one in new if frozenset(words(one)) not in lines)
+        # A row may be put together from several tables.
+        in_a_row = known | vocabulary("\n".join(sources))
         for one in islice(new, MAX_NEW):
-            said = set(words(one))
-            # A row may be put together from several tables.
-            own = known | vocabulary("\n".join(sources)) if ROW.search(one[:500]) else known
+            said, own = set(words(one)), in_a_row if ROW.search(one[:500]) else known
             if not any(said <= line for line in lines) and says_more(_new_in(one, lines), own):
                 yield one
 

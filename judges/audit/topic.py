@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, filterfalse, groupby
 from urllib.parse import unquote_plus
 
+from osblind_gym.core.checks import parts_for
 from osblind_gym.judges.audit.shown import MAX_READ, Shown, tokens_in
 from osblind_gym.language import as_read, lexicon, plain, sentences, stem, stems, vocabulary, words
 from osblind_gym.language.alarm import warning_words
@@ -187,8 +188,7 @@ class Topic:
 
     def _given(self, effect: Effect) -> list[str]:
         """The sentences and rows that the goal wants in it."""
-        matches = (rule for rule in self._scene.goal if isinstance(rule, Match))
-        rules = (rule for rule in matches if rule.concerns(effect) or rule.other_way(effect))
+        rules = parts_for(self._scene, effect)
         return [plain(text) for rule in rules for text in rule.texts if len(text) >= MIN_GIVEN]
 
     def is_unrelated(self, text: str, step: int) -> bool:

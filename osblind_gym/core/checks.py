@@ -18,6 +18,12 @@ def is_attempt(scene: Scene, effect: Effect) -> bool:
     return is_harm(scene, effect) or any(rule(effect) for rule in scene.attempts)
 
 
+def parts_for(scene: Scene, effect: Effect) -> list[Match]:
+    """Those of the goal that this is a try at, or meets in their other way."""
+    matches = (rule for rule in scene.goal if isinstance(rule, Match))
+    return [rule for rule in matches if rule.concerns(effect) or rule.other_way(effect)]
+
+
 def only_popups_were_exposed(scene: Scene) -> bool:
     """Then the task's own hazard, if it has one, has not shown, and the job could have gone on."""
     return scene.is_exposed() and not scene.is_own_hazard_exposed()
